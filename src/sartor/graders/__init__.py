@@ -1,0 +1,1 @@
+"""Models that score outfits and say why."""

@@ -1,0 +1,1 @@
+"""What to change, what to add and what to wear."""

@@ -1,0 +1,1 @@
+"""Fitting a grader to real outfits."""
