@@ -1,0 +1,78 @@
+"""Explaining one outfit, or many."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from sartor.api.resolving import CatalogSource, ItemSource, resolve
+from sartor.catalog.store import Catalog
+from sartor.errors import SartorError
+from sartor.features import pad_outfits
+from sartor.graders.explaining import explain_outfits
+from sartor.graders.loading import ModelSource, load_model
+from sartor.outfit import Explanation, check_outfit_size
+from sartor.progress import Progress, silent
+
+_BLOCK = 512
+
+
+def explain(
+    items: Sequence[ItemSource],
+    *,
+    catalog: CatalogSource | None = None,
+    model: ModelSource = None,
+) -> Explanation:
+    """Score an outfit and say why.
+
+    An item is a photo (a path, bytes, a Pillow image or an array) or an id in `catalog`. To state
+    its part, write `"upper=shirt.jpg"` or `("upper", photo)`.
+    """
+    if isinstance(items, str | bytes | os.PathLike):
+        items = [items]
+    check_outfit_size(len(items))
+    grader = load_model(model)
+    rack = resolve(items, catalog=catalog, recipe=grader.config.recipe)
+    outfit = pad_outfits([range(len(rack))])
+    return explain_outfits(grader, rack.items, grader.encode(rack.features), outfit)[0]
+
+
+def grade(
+    catalog: CatalogSource,
+    outfits: str | os.PathLike[str] | Iterable[Sequence[str]],
+    *,
+    model: ModelSource = None,
+    progress: Progress = silent,
+) -> Iterator[Explanation]:
+    """Explain many outfits, in order: lists of ids, an outfits CSV or a JSON Lines file.
+
+    Every outfit is checked before the first is explained.
+    """
+    named = _named(outfits)
+    for name, ids in named:
+        try:
+            check_outfit_size(len(ids))
+        except SartorError as error:
+            raise SartorError(f"Outfit {name}: {error}") from None
+    grader = load_model(model)
+    wanted = list(dict.fromkeys(id for _, ids in named for id in ids))
+    if not wanted:
+        return iter(())
+    rack = Catalog.of(catalog).rack(wanted, grader.config.recipe, progress=progress)
+    encoded = grader.encode(rack.features)
+    row_of = {id: row for row, id in enumerate(wanted)}
+
+    def explain_block(start: int) -> list[Explanation]:
+        block = [[row_of[id] for id in ids] for _, ids in named[start : start + _BLOCK]]
+        return explain_outfits(grader, rack.items, encoded, pad_outfits(block))
+
+    return (one for start in range(0, len(named), _BLOCK) for one in explain_block(start))
+
+
+def _named(
+    outfits: str | os.PathLike[str] | Iterable[Sequence[str]],
+) -> list[tuple[str, Sequence[str]]]:
+    if isinstance(outfits, str | os.PathLike):
+        from sartor.catalog.sources.outfits import read_outfits
+
+        return [(row.name, row.items) for row in read_outfits(Path(outfits))]
+    return [(str(number), ids) for number, ids in enumerate(outfits, start=1)]

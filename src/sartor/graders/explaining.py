@@ -1,0 +1,89 @@
+"""From a grader's arrays to explanations."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from sartor.features import ABSENT, Ints
+from sartor.graders.grader import AdditiveGrader, Encoded, Grader
+from sartor.graders.reasons import describe, summarize
+from sartor.outfit import FEATURES, Explanation, Flag, Influence, Item, Pair, Reason
+
+_TIE = 1e-6
+"""Influences closer than this differ by rounding alone."""
+
+_FLAG_WARNINGS = {
+    Flag.DOUBTFUL_CUTOUT: "The cut-out of {} is doubtful, so its colours may be off.",
+    Flag.PERSON: "The photo of {} shows a person, so other garments may be mixed in.",
+    Flag.CROPPED_TO_PART: "The photo of {} was cropped from one of a person.",
+}
+
+
+def explain_outfits(
+    grader: Grader, items: Sequence[Item], encoded: Encoded, outfits: Ints
+) -> list[Explanation]:
+    """Explain (B, L) outfits, whose entries are rows of both `items` and `encoded`."""
+    grades = grader.grade(encoded, outfits)
+    additive = grader if isinstance(grader, AdditiveGrader) else None
+    explanations = []
+    for index, outfit in enumerate(outfits):
+        rows = outfit[outfit != ABSENT]
+        worn = tuple(items[row] for row in rows.tolist())
+        logit = float(grades.logits[index])
+        influences = tuple(
+            None if math.isnan(colors) else Influence(colors, shape)
+            for colors, shape in grades.influences[index, : len(rows)].tolist()
+        )
+        pairs = None
+        if grades.pairs is not None:
+            terms = grades.pairs[index].tolist()
+            pairs = tuple(Pair((i, j), *terms[i][j]) for i, j in combinations(range(len(rows)), 2))
+        weakest = _extreme(worn, influences, sign=-1)
+        strongest = _extreme(worn, influences, sign=1)
+        explanations.append(
+            Explanation(
+                items=worn,
+                logit=logit,
+                influences=influences,
+                base=None if grades.bases is None else float(grades.bases[index]),
+                pairs=pairs,
+                weakest=weakest,
+                strongest=strongest,
+                summary=summarize(worn, logit, influences, pairs, weakest, strongest),
+                percentile=additive.percentile(encoded.parts[rows], logit) if additive else None,
+                warnings=tuple(_warnings(worn, influences, grader.config.largest_outfit)),
+            )
+        )
+    return explanations
+
+
+def _extreme(
+    items: Sequence[Item], influences: Sequence[Influence | None], *, sign: int
+) -> Reason | None:
+    """The highest (sign 1) or lowest (sign -1) influence. Ties break by photo hash, not order."""
+    values = {
+        (position, feature): sign * getattr(influence, feature)
+        for position, influence in enumerate(influences)
+        if influence is not None
+        for feature in FEATURES
+    }
+    if not values:
+        return None
+    floor = max(values.values()) - _TIE
+    tied = (key for key, value in values.items() if value >= floor)
+    return Reason(*min(tied, key=lambda key: (items[key[0]].photo, items[key[0]].id, key[1])))
+
+
+def _warnings(
+    items: Sequence[Item], influences: Sequence[Influence | None], largest: int
+) -> Iterator[str]:
+    if len(items) > largest:
+        yield (
+            f"This outfit has {len(items)} items, but the model was trained on none of more "
+            f"than {largest}."
+        )
+    for item, influence in zip(items, influences, strict=True):
+        if influence is None and any(influences):
+            yield f"The {describe(item)} ({item.id}) found no slot, and is not in the score."
+        for flag in item.flags:
+            yield _FLAG_WARNINGS[flag].format(item.id)
