@@ -1,0 +1,134 @@
+"""Outfits to learn from or to measure on, as rows of one rack."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self, get_args
+
+import numpy as np
+
+from sartor.catalog.sources.outfits import OutfitRow
+from sartor.catalog.store import Catalog
+from sartor.errors import SartorError
+from sartor.features import ABSENT, Ints, Rack, Recipe, pad_outfits
+from sartor.outfit import MAX_ITEMS, MIN_ITEMS, Item
+from sartor.progress import Progress, silent
+from sartor.training.splits import split_outfits
+
+Split = Literal["train", "valid", "test"]
+SPLITS: tuple[Split, ...] = get_args(Split)
+SHARES = (0.7, 0.15, 0.15)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lookbook:
+    """Real outfits in their splits, each (B, L) rows of `items`. No features are needed yet."""
+
+    items: tuple[Item, ...]
+    train: Ints
+    valid: Ints
+    test: Ints
+
+    @classmethod
+    def of(cls, catalog: Catalog, rows: Sequence[OutfitRow], *, hold_out: bool = True) -> Self:
+        """Keep the splits that the rows state, and make those that they lack.
+
+        Without `hold_out`, every outfit is for training.
+        """
+        items, outfits, splits = _match(catalog, rows)
+        if not hold_out:
+            return cls(items, outfits, outfits[:0], outfits[:0])
+        if not any(splits):
+            return cls(items, *split_outfits(items, outfits, SHARES))
+        if not all(splits):
+            raise SartorError(
+                f"{splits.count(None)} of the {len(splits)} outfits have no split. "
+                "Give every outfit a split, or none."
+            )
+        train, valid, test = (outfits[np.array(splits) == split] for split in SPLITS)
+        if len(train) and not len(valid):
+            train, valid = split_outfits(items, train, SHARES[:2])
+        return cls(items, train, valid, test)
+
+    def ids(self, outfits: Ints) -> list[str]:
+        """The ids of the items in these outfits."""
+        return [self.items[row].id for row in worn_rows(outfits)]
+
+    def photos(self, outfits: Ints) -> set[str]:
+        """The hashes of the photos in these outfits."""
+        return {self.items[row].photo for row in worn_rows(outfits)}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Corpus:
+    """What a model may learn from: (B, L) rows of `rack`. The test split is not here."""
+
+    rack: Rack
+    recipe: Recipe
+    train: Ints
+    valid: Ints
+
+    @classmethod
+    def of(
+        cls, catalog: Catalog, lookbook: Lookbook, recipe: Recipe, *, progress: Progress = silent
+    ) -> Self:
+        """Load the features of the training and validation items."""
+        outfits = np.concatenate([lookbook.train, lookbook.valid])
+        rack = catalog.rack(lookbook.ids(outfits), recipe, progress=progress)
+        rows = np.where(outfits == ABSENT, ABSENT, np.searchsorted(worn_rows(outfits), outfits))
+        return cls(rack, recipe, rows[: len(lookbook.train)], rows[len(lookbook.train) :])
+
+    @property
+    def outfits(self) -> Ints:
+        """Both splits, for a method that cross-validates."""
+        return np.concatenate([self.train, self.valid])
+
+    def photos(self, outfits: Ints) -> set[str]:
+        """The hashes of the photos in these outfits."""
+        return {self.rack.items[row].photo for row in worn_rows(outfits)}
+
+
+def worn_rows(outfits: Ints) -> Ints:
+    """The distinct rows in an array of outfits, in rising order."""
+    return np.unique(outfits[outfits != ABSENT])
+
+
+def outfit_sizes(outfits: Ints) -> Ints:
+    """The (B,) number of items in each outfit."""
+    sizes: Ints = np.count_nonzero(outfits != ABSENT, axis=-1)
+    return sizes
+
+
+def _match(
+    catalog: Catalog, rows: Sequence[OutfitRow]
+) -> tuple[tuple[Item, ...], Ints, list[str | None]]:
+    """The catalogue's items in these rows, the usable outfits and their splits.
+
+    All are sorted, so that the order of a file's lines changes neither a split nor a model.
+    """
+    named = sorted({name for row in rows for name in row.items})
+    row_of = {name: row for row, name in enumerate(name for name in named if name in catalog)}
+    unknown = [name for name in named if name not in row_of]
+    matched = [(sorted({row_of[n] for n in row.items if n in row_of}), row.split) for row in rows]
+    usable = [pair for pair in matched if MIN_ITEMS <= len(pair[0]) <= MAX_ITEMS]
+    usable.sort(key=lambda pair: pair[0])
+    if not usable:
+        cause = f", which lacks ids such as {unknown[0]!r}" if unknown else ""
+        raise SartorError(
+            f"None of the {len(rows)} outfits has {MIN_ITEMS} to {MAX_ITEMS} items that are in "
+            f"the catalogue{cause}. `sartor items` lists its ids."
+        )
+    if unknown:
+        warnings.warn(
+            f"Left out {len(unknown)} of the outfits' {len(named)} items, such as {unknown[0]!r}, "
+            "because they are not in the catalogue.",
+            stacklevel=2,
+        )
+    if len(usable) < len(rows):
+        warnings.warn(
+            f"Left out {len(rows) - len(usable)} of the {len(rows)} outfits, because they do not "
+            f"have {MIN_ITEMS} to {MAX_ITEMS} items that are in the catalogue.",
+            stacklevel=2,
+        )
+    outfits = pad_outfits([outfit for outfit, _ in usable])
+    return tuple(catalog.get(list(row_of))), outfits, [split for _, split in usable]
