@@ -1,0 +1,1 @@
+"""Draws the closet of `sartor demo`: `python -m scripts.demo_closet`."""
