@@ -50,9 +50,6 @@ def open_session(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = _ERRORS_ONLY
-    # Without VNNI, x86 sums int8 products in 16 bits, which overflow. This picks exact kernels
-    # on those processors and changes nothing on others.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(model, options, providers=[provider])
     if provider not in session.get_providers():
         raise SartorError(

@@ -1,0 +1,1 @@
+"""Exports the weight-free graphs of the pretrained backbones."""

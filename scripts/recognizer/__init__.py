@@ -1,0 +1,1 @@
+"""Fits the read-outs that turn a shape vector into words."""
