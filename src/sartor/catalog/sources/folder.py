@@ -1,0 +1,74 @@
+"""A folder of photos. A folder's name gives the part or category of the photos under it."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from sartor.catalog.database import check_capacity, is_catalog
+from sartor.catalog.record import Listing
+from sartor.catalog.sources.entry import Entry, PassedOver, Source
+from sartor.catalog.sources.labels import read_label
+from sartor.outfit import Part
+from sartor.vision.decoding import SUFFIXES
+from sartor.vision.photo import is_photo_file
+
+_LITTER = {"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"}
+
+
+def read_folder(folder: Path) -> Source:
+    photos = (name for name in _walk(folder) if os.path.splitext(name)[1].lower() in SUFFIXES)  # noqa: PTH122
+    for count, _ in enumerate(photos, 1):
+        check_capacity(count)
+    return Source(folder, _entries(folder))
+
+
+def _entries(folder: Path) -> Iterator[Entry | PassedOver]:
+    root = folder.resolve()
+    # The top folder's name counts only as one word: "shoes" does, "tank_engine_photos" does not.
+    top = root.name if root.name.isalpha() else ""
+    for name in _walk(root):
+        path = root / name
+        if not is_photo_file(path):
+            yield PassedOver("not photos")
+            continue
+        # A name that is not valid Unicode cannot be stored as it is.
+        key = os.fsencode(name).decode(errors="backslashreplace")
+        relative = PurePosixPath(key)
+        ids = (relative.stem, "-".join((*relative.parts[:-1], relative.stem)))
+        part, category = _label((top, *relative.parts[:-1]))
+        listing = Listing(part, category, attributes={"image": key})
+        yield Entry(key, (*ids, "-".join(relative.parts)), (path,), listing, key)
+
+
+@lru_cache(maxsize=64)
+def _label(folders: tuple[str, ...]) -> tuple[Part | None, str | None]:
+    """The part and category, by the innermost folder whose name gives either."""
+    for name in reversed(folders):
+        part, garment = read_label(name)
+        if part is not None:
+            return part, garment.name if garment else None
+    return None, None
+
+
+def _walk(folder: Path) -> Iterator[str]:
+    """The relative names of visible files, in sorted order, outside any catalogue."""
+    visited = set()
+    for place, folders, files in os.walk(folder, onerror=_stop, followlinks=True):
+        here = Path(place)
+        if is_catalog(here) or here.resolve() in visited:
+            folders.clear()
+            continue
+        visited.add(here.resolve())
+        folders[:] = sorted(filter(_is_visible, folders))
+        prefix = "".join(f"{name}/" for name in here.relative_to(folder).parts)
+        yield from (prefix + name for name in sorted(filter(_is_visible, files)))
+
+
+def _stop(error: OSError) -> None:
+    """Passing over a folder that cannot be listed would make its items seem to have left."""
+    raise error
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith(".") and name.lower() not in _LITTER

@@ -1,0 +1,41 @@
+"""`sartor items`"""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sartor.cli import console
+from sartor.outfit import Part
+
+_PAGE = 500
+
+
+def items(
+    catalog: console.CatalogArgument,
+    part: Annotated[str | None, typer.Option(help="List only the items of this part.")] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write them to a .csv or .jsonl file.")
+    ] = None,
+    as_json: console.JsonOption = False,
+) -> None:
+    """List a catalogue's items."""
+    from sartor.catalog.store import Catalog
+    from sartor.report import export as exporting
+    from sartor.report.listing import items_view
+
+    # Every form is streamed, since a catalogue can be larger than memory.
+    with Catalog(catalog) as opened:
+        found = opened.items(None if part is None else Part.parse(part))
+        if export is not None:
+            exporting.export(found, export)
+        elif as_json:
+            print(end="[")
+            for number, item in enumerate(found):
+                print(", " if number else "", json.dumps(item.to_dict()), sep="", end="")
+            print("]")
+        else:
+            while page := list(islice(found, _PAGE)):
+                console.show(items_view(page))
