@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sartor.catalog.database import as_array
+from sartor.catalog.ledger import in_batches
 from sartor.catalog.manifest import Manifest
 from sartor.catalog.sources.spool import Spool
 from sartor.catalog.store import BLOCK, Catalog
-from sartor.catalog.threads import in_batches
 
 _FEW = 5
 

@@ -11,16 +11,16 @@ import numpy as np
 from sartor.catalog.database import as_array, check_capacity
 from sartor.catalog.departures import retire_departed, source_number
 from sartor.catalog.examining import Examiner, Finding, Outcome, Settings, Task
-from sartor.catalog.ledger import Ledger, copy_path
+from sartor.catalog.ledger import Ledger, copy_path, in_batches
 from sartor.catalog.manifest import Manifest
 from sartor.catalog.record import Look, Record, Seen
 from sartor.catalog.sources.entry import NOT_CLOTHING, Entry
 from sartor.catalog.sources.spool import Spool
 from sartor.catalog.store import Catalog
 from sartor.catalog.summary import IndexSummary, Skip
-from sartor.catalog.threads import in_batches, map_in_order
 from sartor.errors import PhotoError
 from sartor.progress import Progress
+from sartor.vision.threads import map_in_order
 
 if TYPE_CHECKING:
     from collections.abc import Generator

@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sartor.catalog.database import as_array, check_capacity
 from sartor.catalog.record import Look, Record, pack_item
@@ -16,10 +17,25 @@ from sartor.outfit import Item
 if TYPE_CHECKING:
     from sartor.vision.sight import Sight
 
+Result = TypeVar("Result")
+
 
 def copy_path(folder: Path, photo: str) -> Path:
     """Where a catalogue keeps its copy of the photo with this hash."""
     return folder / "photos" / photo[:2] / photo
+
+
+def in_batches(results: Iterable[Result], *, seconds: float = 0.25) -> Iterator[list[Result]]:
+    """Gather results for a moment each: a commit serves many, and a kill loses few."""
+    batch: list[Result] = []
+    due = time.monotonic() + seconds
+    for result in results:
+        batch.append(result)
+        if len(batch) >= 256 or time.monotonic() >= due:
+            yield batch
+            batch, due = [], time.monotonic() + seconds
+    if batch:
+        yield batch
 
 
 def _pack(array: Floats) -> bytes:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sartor.catalog.database import Database
-from sartor.catalog.ledger import Ledger, copy_path
+from sartor.catalog.ledger import Ledger, copy_path, in_batches
 from sartor.catalog.record import Look, unpack_item
-from sartor.catalog.threads import in_batches, map_in_order
 from sartor.errors import PhotoError, SartorError
 from sartor.features import Features, Rack, Recipe
 from sartor.progress import Progress
+from sartor.vision.threads import map_in_order
 
 if TYPE_CHECKING:
     from sartor.vision.sight import Sight

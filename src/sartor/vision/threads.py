@@ -1,6 +1,5 @@
 """Work spread over threads, in bounded memory."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,16 +24,3 @@ def map_in_order(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def in_batches(results: Iterable[Result], *, seconds: float = 0.25) -> Iterator[list[Result]]:
-    """Gather results for a moment each: a commit serves many, and a kill loses few."""
-    batch: list[Result] = []
-    due = time.monotonic() + seconds
-    for result in results:
-        batch.append(result)
-        if len(batch) >= 256 or time.monotonic() >= due:
-            yield batch
-            batch, due = [], time.monotonic() + seconds
-    if batch:
-        yield batch
