@@ -1,0 +1,128 @@
+"""Whole outfits from a wardrobe."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from sartor.errors import SartorError
+from sartor.features import ABSENT, Floats, Ints, Rack
+from sartor.graders.grader import AdditiveGrader
+from sartor.graders.reasons import describe
+from sartor.outfit import Explanation, Part
+from sartor.styling.beam import count_combinations, partial_beam_search
+from sartor.styling.closet import Closet, Outfits
+from sartor.styling.rail import Rail, fingerprints
+from sartor.styling.rules import MOST, Rules
+from sartor.styling.search import Search, usual_width
+from sartor.styling.wardrobe import Wardrobe
+
+_MOST_COMBINATIONS = 100_000
+"""Partial beam search grades every combination of main parts. Past this many, it takes too long."""
+_VARYING_SHARE = 8
+"""The searches that vary a list have a beam this many times narrower than the first."""
+
+
+def suggest_outfits(
+    wardrobe: Wardrobe,
+    rules: Rules,
+    *,
+    include: Rack | None,
+    exclude: Sequence[str],
+    count: int,
+    variety: float,
+    cost: float,
+) -> list[Explanation]:
+    """The best wearable outfits, best first by logit less `cost` for each optional item."""
+    closet = open_closet(wardrobe, rules, include=include, exclude=exclude, cost=cost)
+    found = find_outfits(closet, count)
+    if not found:
+        raise _no_outfit([part for part in Part if part.code in closet.rail.encoded.parts])
+    chosen = _varied(closet, found, count, variety) if variety else found.take(slice(count))
+    parts = closet.rail.encoded.parts
+    head_to_toe = [sorted(row[row != ABSENT], key=parts.__getitem__) for row in chosen.rows]
+    return wardrobe.explain(include, [closet.name_items(outfit) for outfit in head_to_toe])
+
+
+def open_closet(
+    wardrobe: Wardrobe, rules: Rules, *, include: Rack | None, exclude: Sequence[str], cost: float
+) -> Closet:
+    """The included items, with every item of the wardrobe that may join them."""
+    included = Rail.of(include, wardrobe.grader) if include else None
+    if include and included:
+        _check_wearable(include, included, rules)
+    rails = []
+    for rail, allowed in wardrobe.offers():
+        allowed &= ~np.isin(rail.keys, fingerprints(exclude))
+        if included:
+            allowed &= rail.fits(rules.open_roles(included.roles[None]), included.genders[None])[0]
+        rails.append(rail if allowed.all() else rail.take(np.flatnonzero(allowed)))
+    if not included and not any(rails):
+        raise _no_outfit([])
+    return Closet(wardrobe.grader, rules, included, rails, cost)
+
+
+def find_outfits(closet: Closet, count: int) -> Outfits:
+    """Good outfits, best first, by the search that suits the closet's grader."""
+    is_additive = isinstance(closet.grader, AdditiveGrader)
+    if not is_additive and count_combinations(closet) <= _MOST_COMBINATIONS:
+        return partial_beam_search(closet)
+    return Search(closet, max(usual_width(closet), count), closet.no_tolls()).run(
+        closet.ways_to_dress()
+    )
+
+
+def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfits:
+    """Choose outfits in turn. Each pays `variety` for every earlier use of one of its products."""
+    tolls, width = closet.no_tolls(), max(usual_width(closet) // _VARYING_SHARE, 8)
+    chosen: list[Outfits] = []
+    while found:
+        chosen.append(found.take(np.argmax(found.values - _paid(tolls, found.rows), keepdims=True)))
+        if len(chosen) == count:
+            break
+        worn = chosen[-1].rows[chosen[-1].rows >= closet.included]
+        tolls[np.isin(closet.rail.products, closet.rail.products[worn])] += variety
+        if isinstance(closet.grader, AdditiveGrader):
+            # The first search's outfits crowd around its best, so look again under the tolls.
+            more = Search(closet, width, tolls).run(closet.ways_to_dress())
+            more = Outfits(more.rows, more.values + _paid(tolls, more.rows))
+            found = Outfits.concatenate([found, more.take(slice(width))])
+        taken = closet.names(Outfits.concatenate(chosen).rows)
+        found = found.take(~np.isin(closet.names(found.rows), taken))
+    return closet.distinct(Outfits.concatenate(chosen))
+
+
+def _paid(tolls: Floats, outfits: Ints) -> Floats:
+    paid: Floats = np.sum(tolls[outfits], axis=1, where=outfits != ABSENT)
+    return paid
+
+
+def _check_wearable(rack: Rack, rail: Rail, rules: Rules) -> None:
+    for item in rack.items:
+        if not item.available:
+            raise SartorError(
+                f"{item.id!r} is not available, so no outfit can include it. "
+                "`sartor complete` finds items that go with it."
+            )
+    if sum(item.part is Part.ACCESSORY for item in rack.items) > MOST[Part.ACCESSORY]:
+        raise SartorError(
+            f"An outfit has at most {MOST[Part.ACCESSORY]} accessories. Include fewer."
+        )
+    for i, j in combinations(range(len(rack)), 2):
+        if (
+            rules.clashes[rail.roles[i], rail.roles[j]]
+            or rail.products[i] == rail.products[j]
+            or not rail.suits(rail.genders[None, [i]])[0, j]
+        ):
+            first, second = (f"{describe(rack.items[k])} ({rack.items[k].id})" for k in (i, j))
+            raise SartorError(
+                f"The {first} and the {second} are not worn together. Include one of them."
+            )
+
+
+def _no_outfit(parts: Sequence[Part]) -> SartorError:
+    return SartorError(
+        "These items make no wearable outfit. One needs an upper and a lower, or a full and one "
+        "more item, and footwear if there is any, all for one gender. Parts on offer: "
+        f"{', '.join(parts) or 'none'}. Add items, or leave fewer out."
+    )
