@@ -108,7 +108,9 @@ def _checks(shape: Shape, rng: Generator) -> Field:
     if style == 0:  # Plaid.
         return np.asarray((colors[across % len(colors)] + colors[along % len(colors)]) / 2)
     if style == 1:  # Tiles and their grout.
-        return colors[(np.minimum(warp - across, weft - along) < 0.1).astype(np.intp)]
+        return np.where(
+            np.minimum(warp - across, weft - along)[..., None] < 0.1, colors[1], colors[0]
+        )
     return colors[(across + along) % len(colors)]
 
 

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
@@ -69,8 +70,9 @@ _P3_TO_SRGB = np.array([[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0
 
 
 def has_photo_header(header: bytes) -> bool:
-    """Whether a file's first `HEADER_BYTES` are those of a format that is read."""
-    return bool(_formats_claiming(header))
+    """Whether a file's first `HEADER_BYTES` are surely those of a format that is read."""
+    # Text can start as a BMP does, and cameras' raw files start as TIFFs do.
+    return bool(set(_formats_claiming(header)) - {"BMP", "TIFF"})
 
 
 def open_image(data: bytes) -> ImageFile.ImageFile | None:
@@ -81,7 +83,8 @@ def open_image(data: bytes) -> ImageFile.ImageFile | None:
     formats = _formats_claiming(data[:HEADER_BYTES])
     for name in formats:
         try:
-            return Image.OPEN[name][0](io.BytesIO(data), "")
+            with _room_for(sys.maxsize if name == "TIFF" else 0):
+                return Image.OPEN[name][0](io.BytesIO(data), "")
         except SyntaxError:
             # AVIF and HEIF share some headers, and each reader declines the other's files.
             if name == formats[-1]:
@@ -107,7 +110,7 @@ def fitted(size: tuple[int, int], long_side: int) -> tuple[int, int]:
 
 def decode(image: Image.Image, long_side: int) -> Image.Image:
     """A new upright sRGB image of at most `long_side`: RGBA if anything is transparent, or RGB."""
-    with _room_for(image):
+    with _room_for(image.width * image.height):
         image.load()
         small = _shrunk(image, long_side)
     alpha = small.getchannel("A") if small.mode in ("RGBA", "LA") else None
@@ -136,15 +139,14 @@ def _prepare_readers() -> None:
 
 
 @contextmanager
-def _room_for(image: Image.Image) -> Iterator[None]:
+def _room_for(pixels: int) -> Iterator[None]:
     """Lets one large image decode at a time, so that memory does not multiply with threads."""
-    pixels = image.width * image.height
     if pixels < _LARGE_PIXELS:
         yield
         return
     with _ONE_LARGE_IMAGE:
         limit = Image.MAX_IMAGE_PIXELS
-        # The TIFF reader applies Pillow's limit again as it decodes.
+        # The TIFF reader applies Pillow's limit itself, to the header and again as it decodes.
         Image.MAX_IMAGE_PIXELS = limit and max(limit, pixels)
         try:
             yield

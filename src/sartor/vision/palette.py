@@ -8,35 +8,45 @@ from sartor.features import Floats
 
 CENTROIDS = 3
 
-_SAMPLES = 3000
+_SAMPLES = 2048
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
-_UNTIL = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 30, 0.1)
+_UNTIL = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 30, 0.2)
 
 
 def find_palette(pixels: NDArray[np.uint8], mask: NDArray[np.bool_]) -> Floats:
     """Centroids (3, 4), largest first, each as sRGB in [0, 1] and its share of the item.
 
-    Nothing is random: k-means starts from one cluster and splits the widest until there are three.
-    An item of fewer colors repeats one, with a share of zero.
+    Nothing is random: k-means starts from one cluster and adds the others one at a time, each by
+    the best split of a cluster. An item of fewer colors repeats one, with a share of zero.
     """
     colors = _sample(pixels, mask)
-    labels = np.zeros(len(colors), np.int32)
-    centroids = colors.mean(axis=0, keepdims=True)
+    labels, centroids = np.zeros(len(colors), np.int32), colors.mean(axis=0, keepdims=True)
     for count in range(1, CENTROIDS):
-        offsets = colors - centroids[labels]
-        spread = np.bincount(labels, np.einsum("ij,ij->i", offsets, offsets))
-        if spread.max() < 1:
+        splits = [fit for cluster in range(count) if (fit := _split(colors, labels, cluster))]
+        if not splits:
             break
-        widest = labels == spread.argmax()
-        axis = np.linalg.eigh(offsets[widest].T @ offsets[widest]).eigenvectors[:, -1]
-        labels[widest & (offsets @ axis > 0)] = count
-        _, found, centres = cv2.kmeans(
-            colors, count + 1, labels, _UNTIL, 1, cv2.KMEANS_USE_INITIAL_LABELS
-        )
-        labels, centroids = np.asarray(found, np.int32).ravel(), np.asarray(centres)
+        _, labels, centroids = min(splits, key=lambda fit: fit[0])
     shares = np.bincount(labels, minlength=CENTROIDS) / len(colors)
     palette = np.column_stack([np.resize(centroids, (CENTROIDS, 3)).clip(0, 255) / 255, shares])
     return palette[np.argsort(-shares, kind="stable")].astype(np.float32)
+
+
+def _split(
+    colors: Floats, labels: NDArray[np.int32], cluster: int
+) -> tuple[float, NDArray[np.int32], Floats] | None:
+    """K-means after cutting a cluster across its longest axis: inertia, labels and centroids."""
+    members = np.flatnonzero(labels == cluster)
+    offsets = colors.take(members, axis=0)
+    offsets -= np.ones(len(members), np.float32) @ offsets / len(members)
+    spreads, axes = np.linalg.eigh(offsets.T @ offsets)
+    if spreads[-1] < 0.5:
+        return None
+    count, start = int(labels.max()) + 2, labels.copy()
+    start[members[offsets @ axes[:, -1] > 0]] = count - 1
+    inertia, found, centroids = cv2.kmeans(
+        colors, count, start, _UNTIL, 1, cv2.KMEANS_USE_INITIAL_LABELS
+    )
+    return inertia, np.asarray(found, np.int32).ravel(), np.asarray(centroids, np.float32)
 
 
 def _sample(pixels: NDArray[np.uint8], mask: NDArray[np.bool_]) -> Floats:

@@ -40,7 +40,8 @@ def paste(
     move = cv2.getRotationMatrix2D((size / 2).tolist(), rng.normal(0, 6), 1)
     move[:, 2] += (frame - size) * rng.uniform(0.2, 0.8, 2)
     colors = cv2.warpAffine(scaled[..., :3], move, frame, borderMode=cv2.BORDER_REPLICATE)
-    alpha = cv2.warpAffine(scaled[..., 3], move, frame).astype(np.float32) / 255
+    alpha = cv2.warpAffine(scaled[..., 3], move, frame).astype(np.float32)
+    alpha /= 255
 
     lit = to_bytes(backdrop * (1 - _shadow(alpha, rng))[..., None])
     return np.asarray(cv2.blendLinear(colors, lit, alpha, 1 - alpha)), alpha > 0.5
