@@ -52,7 +52,7 @@ def index(
     if not isinstance(catalog, Catalog):
         check_creatable(Path(catalog))
     manifest = Manifest(opened, progress)
-    settings = Settings(recipe, opened.is_feed, device, allow_private)
+    settings = Settings(recipe, opened.is_feed, device, allow_private, manifest.has_urls)
     with _using(catalog, create=True) as target:
         return Indexing(target, manifest, settings).run(
             engine=elsewhere, restore=restore, allow_shrink=allow_shrink, progress=progress

@@ -1,8 +1,8 @@
 """The work done for one entry, on any thread or machine: fetch its photos, choose one, see it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from threading import Semaphore
 from typing import TYPE_CHECKING
@@ -12,13 +12,14 @@ from sartor.catalog.sources.entry import Embedded, Entry, Origin
 from sartor.errors import PhotoError
 from sartor.features import Recipe
 from sartor.outfit import Flag, Part
+from sartor.vision.threads import map_in_order
 
 if TYPE_CHECKING:
-    from sartor.catalog.downloads import Downloader
     from sartor.vision.photo import Photo
     from sartor.vision.sight import Sight
 
 MAX_CANDIDATES = 6
+DOWNLOADS_AT_ONCE = 16
 
 Recall = Callable[[Look], "Sight | None"]
 """Gives what was seen in a look before, if it is cached."""
@@ -67,31 +68,36 @@ class Settings:
     is_feed: bool
     device: str
     allow_private: bool
+    has_urls: bool
 
 
-class Examiner:
-    """Carries out tasks. Any number of threads may wait for downloads, while `cores` compute."""
+def examine_on_threads(
+    tasks: Iterable[Task], settings: Settings, *, cores: int, recall: Recall | None = None
+) -> Generator[Outcome, None, None]:
+    """Each task's outcome, in order. Further threads wait for downloads while `cores` compute."""
+    with ExitStack() as stack:
+        fetch = None
+        if settings.has_urls:
+            from sartor.catalog.downloads import Downloader
 
-    def __init__(self, settings: Settings, *, cores: int, recall: Recall | None = None) -> None:
-        self._settings = settings
-        self._cores = Semaphore(cores)
-        self._recall = recall
+            downloader = Downloader(allow_private=settings.allow_private)
+            fetch = stack.enter_context(closing(downloader)).fetch
+        examiner = _Examiner(settings, Semaphore(cores), fetch, recall)
+        yield from map_in_order(examiner, tasks, threads=cores + DOWNLOADS_AT_ONCE * bool(fetch))
+
+
+@dataclass(frozen=True)
+class _Examiner:
+    settings: Settings
+    cores: Semaphore
+    fetch: Callable[[str], bytes] | None
+    recall: Recall | None
 
     def __call__(self, task: Task) -> Outcome:
         try:
             return task, self._revisit(task) or self._choose(task)
         except PhotoError as error:
             return task, PhotoError(str(error))  # A traceback would keep the photo in memory.
-
-    def close(self) -> None:
-        if "_downloader" in vars(self):
-            self._downloader.close()
-
-    @cached_property
-    def _downloader(self) -> "Downloader":
-        from sartor.catalog.downloads import Downloader
-
-        return Downloader(allow_private=self._settings.allow_private)
 
     def _revisit(self, task: Task) -> Finding | None:
         if task.kept is None:
@@ -106,9 +112,10 @@ class Examiner:
         """The first photo without a person; failing that, a feed's first, cropped to its part."""
         candidates = self._candidates(task)
         photo, first = next(candidates)
-        if not (self._settings.is_feed and first.shows_person):
+        if not (self.settings.is_feed and first.shows_person):
             return first
-        part = task.part or (first.sight.recognition and first.sight.recognition.part)
+        worn = first.sight.recognition
+        part = task.part or (worn.part if worn else None)
         for _, other in candidates:
             # Later photos also show size charts, and other things that the model wears.
             seen = other.sight.recognition
@@ -141,20 +148,20 @@ class Examiner:
     def _load(self, origin: Origin) -> "Photo":
         from sartor.vision.photo import load_photo
 
-        if isinstance(origin, str):
-            origin = Embedded(origin, self._downloader.fetch(origin))
-        with self._cores:
+        if isinstance(origin, str) and self.fetch:
+            origin = Embedded(origin, self.fetch(origin))
+        with self.cores:
             if isinstance(origin, Embedded):
                 return load_photo(origin.content, name=origin.name)
             return load_photo(origin)
 
     def _see(self, photo: "Photo", look: Look, task: Task) -> "Sight":
-        settings = self._settings
+        settings = self.settings
         recognize = settings.is_feed or task.part is None
-        known = self._recall and self._recall(look)
+        known = self.recall and self.recall(look)
         if known and (known.recognition or not recognize):
             return known
-        with self._cores:
+        with self.cores:
             return look.see(photo, settings.recipe, recognize=recognize, device=settings.device)
 
 

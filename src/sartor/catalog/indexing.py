@@ -1,16 +1,17 @@
 """Bringing a catalogue up to date with a source, looking only at what is new or has changed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sartor.catalog.database import as_array, check_capacity
 from sartor.catalog.departures import retire_departed, source_number
-from sartor.catalog.examining import Examiner, Finding, Outcome, Settings, Task
+from sartor.catalog.examining import Finding, Outcome, Settings, Task, examine_on_threads
 from sartor.catalog.ledger import Ledger, copy_path, in_batches
 from sartor.catalog.manifest import Manifest
 from sartor.catalog.record import Look, Record, Seen
@@ -20,17 +21,14 @@ from sartor.catalog.store import Catalog
 from sartor.catalog.summary import IndexSummary, Skip
 from sartor.errors import PhotoError
 from sartor.progress import Progress
-from sartor.vision.threads import map_in_order
+from sartor.vision.runtime import thread_count
 
 if TYPE_CHECKING:
-    from collections.abc import Generator
-
     from sartor.vision.sight import Sight
 
-Engine = Callable[[Iterable[Task], Settings], "Generator[Outcome, None, None]"]
+Engine = Callable[[Iterable[Task], Settings], Generator[Outcome, None, None]]
 """Carries out tasks somewhere else, and gives their outcomes in order."""
 
-DOWNLOADS_AT_ONCE = 16
 REMOVED = "removed earlier"
 
 
@@ -41,7 +39,6 @@ class Indexing:
         self._catalog, self._manifest, self._settings = catalog, manifest, settings
         self._source = source_number(catalog, manifest)
         self._tasks = Spool[Task]()
-        self._downloads = False
         self._counts: Counter[str] = Counter()
         self._passed_over = Counter(manifest.passed_over)
         self._skipped: list[Skip] = []
@@ -61,7 +58,10 @@ class Indexing:
                 self._catalog, self._manifest, self._source, allow_shrink=allow_shrink
             )
         if self._tasks:
-            with closing((engine or self._on_threads)(self._tasks, self._settings)) as outcomes:
+            engine = engine or partial(
+                examine_on_threads, cores=thread_count(), recall=self._recall
+            )
+            with closing(engine(self._tasks, self._settings)) as outcomes:
                 self._record(outcomes, progress)
         return self._summary()
 
@@ -105,7 +105,7 @@ class Indexing:
             self._note_no_garment(entry)
         else:
             self._counts["new"] += 1
-            self._queue(Task(entry, stamp, entry.listing.part))
+            self._tasks.add(entry.key, Task(entry, stamp, entry.listing.part))
 
     def _plan_known(self, entry: Entry, stamp: str, record: Record, *, cached: bool) -> bool:
         """Queue a look at a known item's photo if it needs one, and say whether it does."""
@@ -115,12 +115,8 @@ class Indexing:
         if is_kept and cached and record.is_described and look.key == record.seen.look:
             return False
         kept = (copy, look) if is_kept else None
-        self._queue(Task(entry, stamp, record.stated_part, look.whole_frame, kept))
+        self._tasks.add(entry.key, Task(entry, stamp, record.stated_part, look.whole_frame, kept))
         return True
-
-    def _queue(self, task: Task) -> None:
-        self._tasks.add(task.entry.key, task)
-        self._downloads |= any(isinstance(photo, str) for photo in task.entry.photos)
 
     def _relist(self, entries: list[Entry]) -> None:
         # At once, so that an item that sold out is not offered for want of its new photo.
@@ -129,16 +125,6 @@ class Indexing:
                 record = ledger.find_entry(self._source, entry.key)
                 if record and (record := record.relisted(entry.listing)).is_described:
                     ledger.put(record)
-
-    def _on_threads(
-        self, tasks: Iterable[Task], settings: Settings
-    ) -> "Generator[Outcome, None, None]":
-        from sartor.vision.runtime import thread_count
-
-        cores = thread_count()
-        threads = cores + DOWNLOADS_AT_ONCE * self._downloads
-        with closing(Examiner(settings, cores=cores, recall=self._recall)) as examiner:
-            yield from map_in_order(examiner, tasks, threads=threads)
 
     def _recall(self, look: Look) -> "Sight | None":
         """What was seen in the same photo under another name, or before its file was touched."""

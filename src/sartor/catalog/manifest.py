@@ -21,6 +21,7 @@ class Manifest:
         self.source = source
         self.passed_over: Counter[str] = Counter()
         self.entries = Spool[Entry]()
+        self.has_urls = False
         for entry in source.entries:
             if isinstance(entry, PassedOver):
                 self.passed_over[entry.reason] += 1
@@ -41,6 +42,7 @@ class Manifest:
         earlier = self.entries.get(entry.key)
         if earlier is None:
             self.entries.add(entry.key, entry)
+            self.has_urls |= any(isinstance(photo, str) for photo in entry.photos)
             check_capacity(len(self.entries))
             if len(self.entries) % _PAGE == 0:
                 progress("Reading the source", len(self.entries), None)

@@ -1,6 +1,7 @@
 """A folder of photos. A folder's name gives the part or category of the photos under it."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,12 @@ _LITTER = {"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"}
 
 
 def read_folder(folder: Path) -> Source:
+    if (folder / "items.csv").is_file():
+        warnings.warn(
+            f"Reading {folder} as plain photos. To use the parts and titles in its items.csv, "
+            "index that file instead.",
+            stacklevel=1,
+        )
     photos = (name for name in _walk(folder) if os.path.splitext(name)[1].lower() in SUFFIXES)  # noqa: PTH122
     for count, _ in enumerate(photos, 1):
         check_capacity(count)

@@ -1,20 +1,23 @@
 """Which reader a source needs, judged by its content."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
 from sartor.catalog.database import is_catalog
 from sartor.catalog.sources.entry import Source
 from sartor.catalog.sources.folder import read_folder
+from sartor.catalog.sources.google import is_google_header, read_google_text, read_google_xml
 from sartor.catalog.sources.items import read_items
 from sartor.catalog.sources.polyvore import find_polyvore
+from sartor.catalog.sources.shopify import is_shopify_header, read_shopify
 from sartor.catalog.sources.table import find_table
 from sartor.errors import SartorError
 
 
 def open_source(path: Path) -> Source:
     """A folder of photos, a Polyvore data set, an items CSV or a shop's feed."""
-    if not path.exists():
+    if not (path.is_file() or path.is_dir()):
         raise SartorError(f"There is no file or folder {path}.")
     if path.is_dir():
         if any(map(is_catalog, (path, *path.resolve().parents))):
@@ -23,8 +26,19 @@ def open_source(path: Path) -> Source:
             )
         polyvore = find_polyvore(path)
         return polyvore.source() if polyvore else read_folder(path)
-    return read_items(find_table(path, _is_header, needs="an `image` column"))
+    if _is_xml(path):
+        return read_google_xml(path)
+    needs = "`image` (an items CSV), `id` and `image_link` (Google), or Shopify's columns"
+    table = find_table(path, _is_header, needs=needs)
+    if "image" in table.columns:
+        return read_items(table)
+    return read_google_text(table) if is_google_header(table.columns) else read_shopify(table)
+
+
+def _is_xml(path: Path) -> bool:
+    with path.open("rb") as file:
+        return re.match(rb"[^\w<]*<", file.read(100)) is not None
 
 
 def _is_header(columns: Collection[str]) -> bool:
-    return "image" in columns
+    return "image" in columns or is_google_header(columns) or is_shopify_header(columns)

@@ -8,9 +8,8 @@ from urllib.parse import unquote
 from sartor.catalog.database import MAX_CATALOG_ITEMS, check_capacity
 from sartor.catalog.record import Listing
 from sartor.catalog.sources.entry import Entry, Origin, Source, is_url
-from sartor.catalog.sources.labels import read_gender, read_label, read_truth
+from sartor.catalog.sources.labels import read_gender, read_label, read_title, read_truth
 from sartor.catalog.sources.table import Row, Table
-from sartor.garments import find_garment
 from sartor.outfit import Part
 
 _OWN_COLUMNS = {"id", "image", "part", "category", "title", "available", "group"}
@@ -39,7 +38,7 @@ def _origin(image: str, folder: Path) -> Origin:
 def _listing(row: Row) -> Listing:
     category, title = row.get("category"), row.get("title")
     part = _stated_part(row) or read_label(category)[0]
-    if category is None and (garment := find_garment(title)) and part in (None, garment.part):
+    if category is None and (garment := read_title(title)[1]) and part in (None, garment.part):
         part, category = garment.part, garment.name
     attributes = {name: cell for name, cell in row.cells.items() if name not in _OWN_COLUMNS}
     # Items are shown to a server's clients, who have no business with its folders.

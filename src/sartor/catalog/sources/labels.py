@@ -19,28 +19,31 @@ _PARTS = {
         Part.ACCESSORY: "accessory accessories",
     }.items()
     for word in words.split()
-}
+} | {"clothing accessories": Part.ACCESSORY}
 _LIST = re.compile(r"\s*(?:[&,+]|\band\b)\s*")
 _UNDERNEATH = re.compile(
     r"\b(?:bikinis?|swim(?:wear|suits?)?|underwear|lingerie|intimates|bras?|briefs|panties|"
-    r"sleepwear|nightwear|p[ay]jamas?|nightgowns?|costumes?)\b"
+    r"sleepwear|nightwear|p[ay]jamas?|nightgowns?|costumes?|swim|"
+    r"(?:shoe|watch|wallet|wig) accessories)\b"
 )
 _THINGS = re.compile(
     r"\b(?:gift card|gift set|candle|mug|poster|sticker|hanger|rack|hook|polish|cleaner|shoelace|"
     r"insole|key ring|key ?chain|napkin ring|patio umbrella|sleeping bag|bean bag|tea bag|"
     r"grooming bag|towel|pillow|blanket|perfume|fragrance|lipstick|organi[sz]er|storage|case)s?\b"
 )
-_AFTERTHOUGHT = re.compile(r" (?:with|in|for|-) ")
+_ASIDE = re.compile(r" (?:with|in|for|[-|\u2013]) |[(,]")
 _GENDERS = {
-    "male": re.compile(r"\b(?:male|m[ae]n|mens|menswear|boys?|m)\b"),
-    "female": re.compile(r"\b(?:female|wom[ae]n|womens|womenswear|ladies|girls?|[fw])\b"),
+    "male": re.compile(r"\b(?:male|m[ae]n|mens|menswear|boys?)\b"),
+    "female": re.compile(r"\b(?:female|wom[ae]n|womens|womenswear|ladies|girls?)\b"),
     "unisex": re.compile(r"\bunisex\b"),
 }
 _TRUTHS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x", "in stock", "available"), True),
-    **dict.fromkeys(
-        ("false", "f", "no", "n", "0", "0.0", "out of stock", "sold out", "unavailable"), False
-    ),
+    word: truth
+    for truth, words in {
+        True: "true t yes y 1 1.0 available instock limitedavailability preorder backorder",
+        False: "false f no n 0 0.0 unavailable outofstock soldout discontinued",
+    }.items()
+    for word in words.split()
 }
 
 
@@ -58,6 +61,11 @@ def read_label(label: str | None) -> tuple[Part | None, Garment | None]:
     return parts.pop() if len(parts) == 1 else None, garments.pop() if len(garments) == 1 else None
 
 
+def read_title(title: str | None) -> tuple[Part | None, Garment | None]:
+    """The same for a product's title, whose asides do not count: "Dress - cap sleeves"."""
+    return read_label(next(filter(find_garment, _ASIDE.split((title or "").lower())), None))
+
+
 def read_gender(text: str | None) -> str | None:
     """`male`, `female` or `unisex`, if the text says so."""
     named = {name for name, words in _GENDERS.items() if words.search((text or "").lower())}
@@ -68,9 +76,9 @@ def read_truth(row: Row, column: str, *, default: bool) -> bool:
     """A cell that says yes or no."""
     if (text := row.get(column)) is None:
         return default
-    truth = _TRUTHS.get(" ".join(re.split(r"[\s_-]+", text.lower())))
+    truth = _TRUTHS.get(re.sub(r"[\s_-]", "", text.lower()))
     if truth is None:
-        raise row.error(f"{column} is {text!r}. Write true or false.")
+        raise row.error(f"{column} is {text!r}. Write true or false, or in stock or out of stock.")
     return truth
 
 
@@ -79,7 +87,7 @@ def is_outfit_material(label: str) -> bool:
     text = label.lower()
     if _UNDERNEATH.search(text):
         return False
-    head = _AFTERTHOUGHT.split(text)[0]
+    head = _ASIDE.split(text)[0]
     things = list(_THINGS.finditer(head))
     # As in `find_garment`, the last noun decides: a "candle print shirt" is a shirt.
     return not things or find_garment(head[things[-1].end() :]) is not None

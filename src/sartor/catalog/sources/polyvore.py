@@ -232,7 +232,7 @@ def _maryland_listing(category: str | None, item: dict[str, Any]) -> Listing | N
     # Negatives are drawn within a kind, so a bag is replaced by a bag.
     kind = garment.worn_singly if garment and part is Part.ACCESSORY else None
     attributes = {"kind": kind or part.value, "polyvore_category": category}
-    return Listing(part, garment and garment.name, title, attributes=attributes)
+    return Listing(part, garment.name if garment else None, title, attributes=attributes)
 
 
 def _outfits_listing(fields: dict[str, Any]) -> Listing | None:
