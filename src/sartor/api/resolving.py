@@ -11,7 +11,7 @@ from sartor.catalog.store import Catalog
 from sartor.errors import PhotoError, SartorError, UnknownItemError
 from sartor.features import Features, Rack, Recipe
 from sartor.outfit import Item, Part
-from sartor.vision.photo import PhotoSource
+from sartor.vision.photo import Photo, PhotoSource
 
 CatalogSource = Catalog | str | os.PathLike[str]
 ItemSource = PhotoSource | Item | tuple[Part | str, PhotoSource | Item]
@@ -57,8 +57,9 @@ def _mention(item: ItemSource, catalog: Catalog | None, number: int) -> Mention:
         return Mention(item.id, None, None)
     if isinstance(item, str):
         return _typed(item, catalog)
-    name = Path(item).stem if isinstance(item, os.PathLike) else f"photo-{number}"
-    return Mention(name, item, None)
+    name = item.name if isinstance(item, Photo) else item
+    stem = Path(name).stem if isinstance(name, str | os.PathLike) else f"photo-{number}"
+    return Mention(stem, item, None)
 
 
 def _typed(text: str, catalog: Catalog | None) -> Mention:

@@ -23,16 +23,16 @@ class Pools:
     def __init__(self, items: Sequence[Item], outfits: Ints) -> None:
         numbers: dict[tuple[str | None, ...], int] = {}
         keys = ((i.part, i.attributes.get("kind"), i.attributes.get("collection")) for i in items)
-        self._pool_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        self.pool_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         worn = outfits[outfits != ABSENT]
-        self._worn = worn[np.argsort(self._pool_of[worn], kind="stable")]
-        self._sizes = np.bincount(self._pool_of[worn], minlength=len(numbers))
+        self._worn = worn[np.argsort(self.pool_of[worn], kind="stable")]
+        self._sizes = np.bincount(self.pool_of[worn], minlength=len(numbers))
         self._starts = self._sizes.cumsum() - self._sizes
 
     def draw(self, rows: Ints, rng: np.random.Generator) -> Ints:
         """A stand-in, perhaps itself, for each item in an array of any shape. Padding stays."""
         drawn = rows.copy()
-        pools = self._pool_of[rows[rows != ABSENT]]
+        pools = self.pool_of[rows[rows != ABSENT]]
         drawn[rows != ABSENT] = self._worn[self._starts[pools] + rng.integers(self._sizes[pools])]
         return drawn
 

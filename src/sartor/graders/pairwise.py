@@ -1,0 +1,194 @@
+"""The default grader: a base, plus a color term and a shape term for every pair of items.
+
+Each term is an inner product of vectors that are centred on their part's training mean, so it is
+zero when either item-feature is replaced by a typical one. A term therefore belongs to its two
+players alone, and an item-feature's Shapley value is exactly half the sum of its terms.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from sartor.features import ABSENT, Features, Floats, Ints
+from sartor.graders.color_basis import nearness
+from sartor.graders.folder import ModelConfig
+from sartor.graders.grader import Encoded, Grades
+from sartor.outfit import FEATURES, PARTS
+
+WEIGHTS = "weights.safetensors"
+
+_ITEMS_A_BLOCK = 1 << 15
+_PAIRS_A_BLOCK = 1 << 10
+"""Few enough that their vectors stay in the processor's cache."""
+_RANDOM_OUTFITS = 1000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Affinity:
+    """How one feature of two items goes together: `vector_i @ matrices[p_i, p_j] @ vector_j`."""
+
+    means: Floats
+    """(6, D) the typical input of each part."""
+    projection: Floats
+    """(D, r)"""
+    matrices: Floats
+    """(6, 6, r, r), where `matrices[p, q]` is the transpose of `matrices[q, p]`."""
+
+    def vectors(self, parts: Ints, inputs: Floats) -> Floats:
+        """(N, r) for (N, D) inputs."""
+        return (inputs - self.means[parts]) @ self.projection
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Weights:
+    """All that a pairwise model learned."""
+
+    anchors: Floats
+    """(K, 3), for `color_basis.nearness`."""
+    colors: Affinity
+    shape: Affinity
+
+    def encode(self, features: Features) -> Encoded:
+        split = self.colors.projection.shape[1]
+        vectors = np.empty((len(features), split + self.shape.projection.shape[1]), np.float32)
+        for start in range(0, len(features), _ITEMS_A_BLOCK):
+            rows = slice(start, start + _ITEMS_A_BLOCK)
+            block = features.take(rows)
+            colors = nearness(block.palettes, self.anchors)
+            vectors[rows, :split] = self.colors.vectors(block.parts, colors)
+            vectors[rows, split:] = self.shape.vectors(block.parts, block.shapes)
+        return Encoded(features.parts, vectors, split)
+
+
+class PairwiseGrader:
+    """An `AdditiveGrader`. Training and serving both grade through this one class.
+
+    `typical` is (6, M, d): for each part, the vectors of M training items drawn by occurrence.
+    """
+
+    def __init__(self, config: ModelConfig, weights: Weights, typical: Floats) -> None:
+        self.config = config
+        self.weights = weights
+        self._typical = typical
+        self._split = split = weights.colors.projection.shape[1]
+        width = typical.shape[-1]
+        matrices = np.zeros((len(PARTS), len(PARTS), width, width), np.float32)
+        matrices[..., :split, :split] = weights.colors.matrices
+        matrices[..., split:, split:] = weights.shape.matrices
+        self._to_probes = matrices.transpose(0, 2, 1, 3).reshape(len(PARTS), width, -1)
+        self._to_features = np.eye(2, dtype=np.float32).repeat([split, width - split], axis=0)
+        self._random_logits = lru_cache(maxsize=1024)(self._grade_random_outfits)
+
+    @classmethod
+    def load(cls, config: ModelConfig) -> Self:
+        assert config.folder is not None
+        arrays = load_file(config.folder / WEIGHTS)
+        colors, shape = (
+            Affinity(*(arrays[f"{feature}.{field.name}"] for field in fields(Affinity)))
+            for feature in FEATURES
+        )
+        return cls(config, Weights(arrays["anchors"], colors, shape), arrays["typical"])
+
+    def save(self, folder: Path) -> None:
+        arrays = {"anchors": self.weights.anchors, "typical": self._typical} | {
+            f"{feature}.{field.name}": getattr(getattr(self.weights, feature), field.name)
+            for feature in FEATURES
+            for field in fields(Affinity)
+        }
+        contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        save_file(contiguous, folder / WEIGHTS)
+
+    def encode(self, features: Features) -> Encoded:
+        return self.weights.encode(features)
+
+    def probes(self, encoded: Encoded) -> Floats:
+        width = encoded.vectors.shape[1]
+        probes = np.empty((len(encoded), len(PARTS) * width), np.float32)
+        for part in np.flatnonzero(np.bincount(encoded.parts)):
+            rows = encoded.parts == part
+            probes[rows] = encoded.vectors[rows] @ self._to_probes[part]
+        return probes.reshape(len(encoded), len(PARTS), width)
+
+    def make_up(self, counts: Ints) -> tuple[Floats, Floats]:
+        # The items of a real outfit resemble one another, so more pairs repeat the same evidence.
+        partners = np.maximum(counts.sum(axis=1) - 1, 1).astype(np.float32)
+        weights = partners ** -self.config.settings["damping"] / self.config.temperature
+        return np.full(len(counts), self.config.offset, np.float32), weights
+
+    def logits(self, encoded: Encoded, outfits: Ints) -> Floats:
+        logits, weights = self._make_up_of(encoded, outfits)
+        totals = np.zeros(len(outfits))
+        for outfit, _, _, terms in self._terms(encoded, outfits):
+            np.add.at(totals, outfit, (terms[:, 0] + terms[:, 1]).astype(np.float64))
+        logits += weights * totals
+        return logits
+
+    def grade(self, encoded: Encoded, outfits: Ints) -> Grades:
+        bases, weights = self._make_up_of(encoded, outfits)
+        count, length = outfits.shape
+        pairs = np.zeros((count, length, length, 2), np.float32)
+        for outfit, left, right, terms in self._terms(encoded, outfits):
+            terms *= weights[outfit, None]
+            pairs[outfit, left, right] = pairs[outfit, right, left] = terms
+        halves = np.full(length, 0.5, np.float32)
+        influences = (halves @ pairs.reshape(count, length, 2 * length)).reshape(count, length, 2)
+        logits = bases + influences.sum(axis=(1, 2))
+        influences[outfits == ABSENT] = np.nan
+        return Grades(logits, influences, bases, pairs)
+
+    def percentile(self, parts: Ints, logit: float) -> float:
+        logits = self._random_logits(tuple(sorted(parts.tolist())))
+        return 100 * int(logits.searchsorted(np.float32(logit))) / len(logits)
+
+    def _make_up_of(self, encoded: Encoded, outfits: Ints) -> tuple[Floats, Floats]:
+        outfit, position = np.nonzero(outfits != ABSENT)
+        cells = outfit * len(PARTS) + encoded.parts[outfits[outfit, position]]
+        counts = np.bincount(cells, minlength=len(outfits) * len(PARTS))
+        return self.make_up(counts.reshape(-1, len(PARTS)))
+
+    def _terms(self, encoded: Encoded, outfits: Ints) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
+        """In blocks, every pair's outfit, two positions, and (P, 2) unweighted terms."""
+        length = outfits.shape[1]
+        lefts, rights = _positions(length)
+        step = _ITEMS_A_BLOCK // max(length, 1)
+        for start in range(0, len(outfits), step):
+            block = outfits[start : start + step]
+            worn = block != ABSENT
+            outfit, pair = np.nonzero(worn[:, lefts] & worn[:, rights])
+            left, right = lefts[pair], rights[pair]
+            rows, places = np.unique(block, return_inverse=True)
+            terms = self._products(encoded.take(rows), places[outfit, left], places[outfit, right])
+            yield start + outfit, left, right, terms
+
+    def _products(self, encoded: Encoded, first: Ints, second: Ints) -> Floats:
+        """The (P, 2) terms of the items in two (P,) arrays of rows."""
+        probes = self.probes(encoded).reshape(-1, encoded.vectors.shape[1])
+        facing = first * len(PARTS) + encoded.parts[second]
+        terms = np.empty((len(first), 2), np.float32)
+        for start in range(0, len(first), _PAIRS_A_BLOCK):
+            block = slice(start, start + _PAIRS_A_BLOCK)
+            products = probes.take(facing[block], axis=0)
+            products *= encoded.vectors.take(second[block], axis=0)
+            terms[block] = products @ self._to_features
+        return terms
+
+    def _grade_random_outfits(self, parts: tuple[int, ...]) -> Floats:
+        """The sorted logits of random outfits of these parts, the same at every call."""
+        _, count, width = self._typical.shape
+        typical = Encoded(
+            np.arange(len(PARTS)).repeat(count), self._typical.reshape(-1, width), self._split
+        )
+        drawn = np.random.default_rng(0).integers(count, size=(_RANDOM_OUTFITS, len(parts)))
+        return np.sort(self.logits(typical, np.array(parts) * count + drawn))
+
+
+@lru_cache(maxsize=64)
+def _positions(length: int) -> tuple[Ints, Ints]:
+    """The two positions of every pair in an outfit of this length."""
+    lefts, rights = np.triu_indices(length, 1)
+    return lefts, rights

@@ -1,0 +1,147 @@
+"""Fitting, calibrating and writing the pairwise grader."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sartor.errors import SartorError
+from sartor.features import ABSENT, Floats, Ints
+from sartor.graders.color_basis import nearness, spread_anchors
+from sartor.graders.folder import ModelConfig, training_photos, writing_model
+from sartor.graders.grader import Grader
+from sartor.graders.pairwise import Affinity, PairwiseGrader, Weights
+from sartor.outfit import PARTS
+from sartor.progress import Progress, silent
+from sartor.training.affinity import Settings, Wearings, fold, learn
+from sartor.training.calibration import fit_temperature_and_offset
+from sartor.training.card import model_card
+from sartor.training.corpus import Corpus, outfit_sizes
+from sartor.training.negatives import Pools
+from sartor.training.splits import folds
+from sartor.training.validation import Validation, auc, validate
+
+FOLDS = 5
+ANCHORS = 160
+_NEGATIVES = 8
+_TYPICAL = 256
+_INHERITED_SHARES = (0.9, 0.7, 0.5, 0.25, 0.0)
+"""How much of the model that it starts from a new model may keep. Held-out outfits choose."""
+
+ABOUT = """\
+The logit is a base plus a colour term and a shape term for every pair of items. Influences are
+exact Shapley values. The score is calibrated, on out-of-fold predictions, to even odds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    """The settings that `benchmarks/pairwise_cv.py` chose."""
+
+    colors: Settings = Settings(ANCHORS, rank=40, ridge=1, sharing=5000, likeness=0.04)
+    shape: Settings = Settings(192, rank=56, ridge=3, sharing=1000, likeness=0.05, weight=0.5)
+    damping: float = 0.75
+    """The terms of n items are divided by (n - 1) to this power."""
+
+
+TUNING = Tuning()
+
+
+class Learner:
+    """Makes uncalibrated graders from any of a corpus's outfits."""
+
+    def __init__(
+        self, corpus: Corpus, tuning: Tuning = TUNING, parent: PairwiseGrader | None = None
+    ) -> None:
+        self._corpus, self._tuning, self._parent = corpus, tuning, parent
+        self._anchors = parent.weights.anchors if parent else spread_anchors(ANCHORS)
+        self._colors = nearness(corpus.rack.features.palettes, self._anchors)
+        self._pools = Pools(corpus.rack.items, corpus.outfits).pool_of
+
+    def fit(
+        self, outfits: Ints, inherited: Sequence[float] = (0.0,), *, seed: int = 0
+    ) -> list[PairwiseGrader]:
+        """One grader for each share of the parent that is to be kept."""
+        features, tuning = self._corpus.rack.features, self._tuning
+        wearings = Wearings.of(features.parts, self._pools, outfits)
+
+        def blends(inputs: Floats, settings: Settings, old: Affinity | None) -> list[Affinity]:
+            new = learn(inputs, wearings, settings)
+            mixes = ([(1 - s, new), (s, old)] if old else [(1.0, new)] for s in inherited)
+            return [fold(mix, inputs, wearings, settings.rank) for mix in mixes]
+
+        parent = self._parent and self._parent.weights
+        colors = blends(self._colors, tuning.colors, parent and parent.colors)
+        shapes = blends(features.shapes, tuning.shape, parent and parent.shape)
+        largest = int(outfit_sizes(outfits).max())
+        if self._parent:
+            largest = max(largest, self._parent.config.largest_outfit)
+        config = ModelConfig("pairwise", self._corpus.recipe, 1.0, largest, settings=asdict(tuning))
+        rng = np.random.default_rng(seed)
+        all_weights = (Weights(self._anchors, *pair) for pair in zip(colors, shapes, strict=True))
+        return [PairwiseGrader(config, w, self._typical(w, outfits, rng)) for w in all_weights]
+
+    def _typical(self, weights: Weights, outfits: Ints, rng: np.random.Generator) -> Floats:
+        """(6, M, d) vectors of each part's items, drawn by occurrence; zeros if it has none."""
+        features = self._corpus.rack.features
+        worn = outfits[outfits != ABSENT]
+        width = weights.encode(features.take(worn[:1])).vectors.shape[1]
+        typical = np.zeros((len(PARTS), _TYPICAL, width), np.float32)
+        for part in np.unique(features.parts[worn]):
+            rows = rng.choice(worn[features.parts[worn] == part], _TYPICAL)
+            typical[part] = weights.encode(features.take(rows)).vectors
+        return typical
+
+
+def fit_pairwise(
+    corpus: Corpus,
+    out: Path,
+    *,
+    seed: int = 0,
+    start_from: Grader | None = None,
+    about: str = ABOUT,
+    progress: Progress = silent,
+) -> Validation:
+    """Fit on all of a corpus, calibrate on out-of-fold predictions, and write the model."""
+    if start_from is not None and not isinstance(start_from, PairwiseGrader):
+        raise SartorError(
+            f"A pairwise model cannot start from a '{start_from.config.method}' model."
+        )
+    learner = Learner(corpus, parent=start_from)
+    shares = _INHERITED_SHARES if start_from else (0.0,)
+    logits, labels = _out_of_fold(learner, corpus, shares, seed, progress)
+    best = int(np.argmax([auc(row, labels) for row in logits]))
+    temperature, offset = fit_temperature_and_offset(logits[best], labels)
+    validation = validate(logits[best], labels)
+
+    (grader,) = learner.fit(corpus.outfits, [shares[best]], seed=seed)
+    config = replace(grader.config, temperature=temperature, offset=offset)
+    photos = corpus.photos(corpus.outfits)
+    if start_from and start_from.config.folder:
+        photos |= training_photos(start_from.config.folder)
+        about += f"\n\nIt started from another model, which has {shares[best]:.0%} of the say."
+    card = model_card(config, corpus, corpus.outfits, validation, seed=seed, about=about)
+    with writing_model(out, config, card=card, photos=photos) as folder:
+        grader.save(folder)
+    return validation
+
+
+def _out_of_fold(
+    learner: Learner, corpus: Corpus, shares: Sequence[float], seed: int, progress: Progress
+) -> tuple[Floats, np.ndarray]:
+    """(shares, B) logits of real and random outfits of unseen items, and which are real."""
+    items, rng = corpus.rack.items, np.random.default_rng(seed)
+    logits, labels = [], []
+    for done, (fitted, held_out) in enumerate(folds(items, corpus.outfits, FOLDS, seed=seed), 1):
+        if len(fitted) and len(held_out):
+            samples, real = Pools(items, held_out).samples(held_out, rng, negatives=_NEGATIVES)
+            graders = learner.fit(fitted, shares)
+            logits.append([g.logits(g.encode(corpus.rack.features), samples) for g in graders])
+            labels.append(real)
+        progress("Cross-validating", done, FOLDS)
+    if not labels:
+        raise SartorError(
+            f"The {len(corpus.outfits)} outfits are too few to hold some out, so no score can be "
+            "calibrated. Give more outfits, of more items."
+        )
+    return np.concatenate(logits, axis=1), np.concatenate(labels)
