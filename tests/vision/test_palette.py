@@ -25,6 +25,12 @@ def test_known_colors_come_back_in_order_of_share(heights):
     assert palette[:, 3] == pytest.approx(np.array(heights) / 100, abs=0.005)
 
 
+def test_small_label_on_shaded_cloth_keeps_its_small_share():
+    shades = [(level, level, level) for level in range(10, 50)]
+    palette = whole(bands([*shades, WHITE], [5] * 40 + [4]))
+    assert palette[2] * (255, 255, 255, 1) == pytest.approx((*WHITE, 0.02), abs=0.005)
+
+
 def test_pixels_are_chosen_by_mask_not_by_color():
     pixels = bands([WHITE, RED], [40, 60])
     palette = find_palette(pixels, (pixels == WHITE).all(axis=2))

@@ -126,7 +126,7 @@ def test_path_bytes_image_and_array_give_the_same_pixels(size, tmp_path):
     quarters(size).save(path)
     array = np.asarray(Image.open(path))
     expected = load_photo(path)
-    for source in (str(path), path.read_bytes(), Image.open(path), array, array / 255):
+    for source in (str(path), path.read_bytes(), Image.open(path), array, array / 255, expected):
         assert np.array_equal(load_photo(source).pixels, expected.pixels)
     assert load_photo(path.read_bytes()).digest == expected.digest
     assert load_photo(array).digest != load_photo(array[::-1]).digest

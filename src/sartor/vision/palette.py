@@ -43,8 +43,9 @@ def _split(
         return None
     count, start = int(labels.max()) + 2, labels.copy()
     start[members[offsets @ axes[:, -1] > 0]] = count - 1
+    # Given labels that are not one column, OpenCV hands them back unchanged.
     inertia, found, centroids = cv2.kmeans(
-        colors, count, start, _UNTIL, 1, cv2.KMEANS_USE_INITIAL_LABELS
+        colors, count, start[:, None], _UNTIL, 1, cv2.KMEANS_USE_INITIAL_LABELS
     )
     return inertia, np.asarray(found, np.int32).ravel(), np.asarray(centroids, np.float32)
 

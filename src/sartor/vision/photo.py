@@ -4,7 +4,7 @@ import hashlib
 import io
 import os
 import stat
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,6 @@ from PIL import Image
 
 from sartor.errors import PhotoError
 from sartor.vision import decoding
-
-PhotoSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 
 MAX_PIXELS = 250_000_000
 MAX_BYTES = 200_000_000
@@ -40,8 +38,13 @@ class Photo:
     """A file without metadata that decodes to exactly `pixels`, if loading gave one."""
 
 
+PhotoSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any] | Photo
+
+
 def load_photo(source: PhotoSource, *, name: str | None = None) -> Photo:
     """Read a path, a file's bytes, a Pillow image or an RGB(A) array, or raise `PhotoError`."""
+    if isinstance(source, Photo):
+        return replace(source, name=name or source.name)
     if isinstance(source, str | os.PathLike):
         name = name or os.fspath(source)
         source = read_photo_file(Path(source), name=name)
@@ -122,7 +125,7 @@ def _from_image(image: Image.Image, name: str) -> Photo:
     _check_size(image.size, name)
     shrunk = max(image.size) > LONG_SIDE
     photo = _reduced(image, "", name, shrunk=shrunk)
-    return Photo(photo.pixels, photo.alpha, digest(reduced_copy(photo)), name, photo.jpeg)
+    return replace(photo, digest=digest(reduced_copy(photo)))
 
 
 def _reduced(image: Image.Image, content: str, name: str, *, shrunk: bool) -> Photo:
