@@ -9,7 +9,7 @@ from sartor.report.reading import notable_pairs
 SIDE = 640
 _MARGIN = 28
 # An item's width as a share of the distance to its neighbour; the rest is room for a thread.
-_FILL = 0.72
+_FILL = 0.76
 _SCALES = {Part.FEET: 0.74, Part.ACCESSORY: 0.66}
 _CLOCKWISE = (Part.OUTER, Part.UPPER, Part.FULL, Part.LOWER, Part.FEET, Part.ACCESSORY)
 
@@ -67,9 +67,9 @@ def _ring(count: int) -> tuple[list[complex], float]:
 def _thread(pair: Pair, places: list[Place], size: float) -> Thread:
     one, other = (places[position] for position in pair.items)
     span = other.center - one.center
-    direction = span / abs(span)
-    start = one.center + direction * one.size * 0.42
-    end = other.center - direction * other.size * 0.42
+    # A thread stops just inside each item's square, whose corners a garment seldom fills.
+    reach = 0.43 * span / max(abs(span.real), abs(span.imag))
+    start, end = one.center + reach * one.size, other.center - reach * other.size
     # Threads across the ring meet in its middle, so their labels keep away from it.
     neighbours = abs(span) < 1.01 * size / _FILL
-    return Thread(pair, start, end, start + (end - start) * (0.5 if neighbours else 0.27))
+    return Thread(pair, start, end, start + (end - start) * (0.5 if neighbours else 0.25))

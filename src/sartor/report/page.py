@@ -6,7 +6,7 @@ from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from sartor.graders.reasons import describe
 from sartor.outfit import Explanation
@@ -37,13 +37,13 @@ def explanation_page(
 
 def render(template: str, **values: Any) -> str:
     """Fill a template of `report/templates`. Values are escaped."""
-    return environment().get_template(template).render(values)
+    return _environment().get_template(template).render(values)
 
 
-@cache
-def environment() -> Environment:
+def new_environment(*packages: str) -> Environment:
+    """The templates in these packages' `templates` folders, with what an explanation needs."""
     templates = Environment(
-        loader=PackageLoader("sartor.report"),
+        loader=ChoiceLoader([PackageLoader(package) for package in packages]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -56,9 +56,15 @@ def environment() -> Environment:
 
 
 def thumbnail(picture: "Image") -> bytes:
-    """A picture as a small WebP, trimmed to what is not transparent."""
-    small = picture.crop(picture.getbbox() if picture.has_transparency_data else None)
+    """A picture as a small WebP. A cut-out's stepped rim is softened, inwards only."""
+    from PIL import ImageChops, ImageFilter
+
+    small = picture.copy()
     small.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+    if small.mode == "RGBA":
+        alpha = small.getchannel("A")
+        softened = alpha.filter(ImageFilter.GaussianBlur(1)).point(lambda level: 2 * level - 255)
+        small.putalpha(ImageChops.darker(alpha, softened))
     buffer = BytesIO()
     small.save(buffer, "WEBP", quality=85, method=2)
     return buffer.getvalue()
@@ -66,6 +72,11 @@ def thumbnail(picture: "Image") -> bytes:
 
 def data_uri(content: bytes, media_type: str = "image/webp") -> str:
     return f"data:{media_type};base64,{b64encode(content).decode('ascii')}"
+
+
+@cache
+def _environment() -> Environment:
+    return new_environment("sartor.report")
 
 
 def _render_explanation(

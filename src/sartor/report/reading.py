@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sartor.graders.reasons import NOTABLE
 from sartor.outfit import FEATURES, Explanation, Feature, Pair, Reason
 
 FEATURE_WORDS = {Feature.COLORS: "colours", Feature.SHAPE: "shape"}
@@ -10,7 +11,6 @@ FEATURE_WORDS = {Feature.COLORS: "colours", Feature.SHAPE: "shape"}
 _VERDICTS = ((70, "Works well"), (50, "Works"), (30, "Not quite"), (0, "Does not work"))
 # Bars scale to the outfit's largest influence, but a faint one must not fill a whole bar.
 _LEAST_FULL_BAR = 0.25
-_FAINTEST_PAIR = 0.02
 _PAIRS_OF_EACH_SIGN = 3
 
 
@@ -58,6 +58,6 @@ def bars(explanation: Explanation) -> Iterator[list[Bar]]:
 def notable_pairs(explanation: Explanation) -> list[Pair]:
     """The worst clashes and the best matches, strongest first."""
     pairs = sorted(explanation.pairs or (), key=lambda pair: -abs(pair.total))
-    clashes = [pair for pair in pairs if pair.total <= -_FAINTEST_PAIR][:_PAIRS_OF_EACH_SIGN]
-    matches = [pair for pair in pairs if pair.total >= _FAINTEST_PAIR][:_PAIRS_OF_EACH_SIGN]
+    clashes = [pair for pair in pairs if pair.total <= -NOTABLE][:_PAIRS_OF_EACH_SIGN]
+    matches = [pair for pair in pairs if pair.total >= NOTABLE][:_PAIRS_OF_EACH_SIGN]
     return [pair for pair in pairs if pair in clashes or pair in matches]
