@@ -85,8 +85,8 @@ def complete(
     lacking, one optional item.
     """
     items = _listed(items)
-    # An outfit can lack as many as three parts.
-    if not 1 <= len(items) <= (most := MAX_ITEMS - (1 if part else 3)):
+    most = MAX_ITEMS - (1 if part else 3)  # An outfit can lack as many as three parts.
+    if not 1 <= len(items) <= most:
         raise SartorError(f"Give 1 to {most} items to complete, not {len(items)}.")
     _check_count(n)
     wanted = None if part is None else Part.parse(part)

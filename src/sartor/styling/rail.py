@@ -39,6 +39,8 @@ class Rail:
     """0 for an item that anyone may wear."""
     columns: Mapping[str, Ints]
     """What `where` filters on."""
+    size_lists: frozenset[str]
+    """The texts of the `sizes` column, in which `where` looks for one size."""
 
     @classmethod
     def of(cls, rack: Rack, grader: Grader) -> Self:
@@ -56,6 +58,7 @@ class Rail:
                 name: fingerprints(folded(row.get(name, "")) for row in cells)
                 for name in set().union(*cells)
             },
+            size_lists=frozenset(folded(row.get("sizes", "")) for row in cells),
         )
 
     @classmethod
@@ -69,6 +72,7 @@ class Rail:
         return cls(
             encoded=Encoded.concatenate([rail.encoded for rail in rails]),
             columns={name: column(name) for name in set().union(*(r.columns for r in rails))},
+            size_lists=frozenset().union(*(rail.size_lists for rail in rails)),
             **{tag: np.concatenate([getattr(rail, tag) for rail in rails]) for tag in _TAGS},
         )
 
@@ -79,6 +83,7 @@ class Rail:
         return type(self)(
             encoded=self.encoded.take(rows),
             columns={name: column[rows] for name, column in self.columns.items()},
+            size_lists=self.size_lists,
             **{tag: getattr(self, tag)[rows] for tag in _TAGS},
         )
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import TypeGuard
 
 import numpy as np
 
@@ -14,11 +15,16 @@ from sartor.styling.rules import Mask, count_parts
 _LOWEST = np.finfo(np.float32).min
 
 
+def is_additive(grader: Grader) -> TypeGuard[AdditiveGrader]:
+    # `isinstance` with a protocol would take as long as a small step of a search.
+    return hasattr(grader, "probes")
+
+
 def logits_with(grader: Grader, encoded: Encoded, outfits: Ints, candidates: Encoded) -> Floats:
     """(B, N): the logit of each of (B, L) outfits, unpadded, with each candidate of one part."""
     rows, places = np.unique(outfits, return_inverse=True)
     worn = encoded.take(rows)
-    if isinstance(grader, AdditiveGrader):
+    if is_additive(grader):
         return _added_up(grader, worn, places, candidates)
     added = np.tile(len(worn) + np.arange(len(candidates)), len(places))
     grown = np.column_stack([places.repeat(len(candidates), axis=0), added])

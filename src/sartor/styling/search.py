@@ -8,14 +8,14 @@ wide enough to hold every partial outfit, the result is exact.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, cycle
 
 import numpy as np
 
 from sartor.features import Floats, Ints
-from sartor.graders.grader import AdditiveGrader
 from sartor.outfit import MIN_ITEMS, PARTS, Part
 from sartor.styling.closet import Closet, Outfits
-from sartor.styling.ranking import highest
+from sartor.styling.ranking import highest, is_additive
 from sartor.styling.rules import MOST
 
 OPTIONAL = (Part.LOWER, Part.UPPER, Part.OUTER, *[Part.ACCESSORY] * MOST[Part.ACCESSORY])
@@ -23,15 +23,15 @@ OPTIONAL = (Part.LOWER, Part.UPPER, Part.OUTER, *[Part.ACCESSORY] * MOST[Part.AC
 
 _WIDEST, _NARROWEST = 512, 8
 _PRODUCTS_A_STEP, _GRADINGS_A_STEP = 2_000_000, 10_000
-_IMPROVED_MAKE_UPS = 4
 _IMPROVED_SHARE = 4
+"""One outfit in this many of a beam is tried with every swap."""
 
 
-def usual_width(closet: Closet) -> int:
-    """As wide a beam as keeps one step to some tens of milliseconds."""
-    budget = _PRODUCTS_A_STEP if isinstance(closet.grader, AdditiveGrader) else _GRADINGS_A_STEP
+def usual_width(closet: Closet, share: int = 1) -> int:
+    """As wide a beam as keeps one step to some tens of milliseconds, or a share of that."""
+    budget = _PRODUCTS_A_STEP if is_additive(closet.grader) else _GRADINGS_A_STEP
     largest = max(1, *(len(closet.rows(part)) for part in PARTS))
-    return min(max(budget // largest, _NARROWEST), _WIDEST)
+    return max(min(budget // largest, _WIDEST) // share, _NARROWEST)
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,14 @@ class Search:
     width: int
     tolls: Floats
     """(N,) one for each item on the closet's rail."""
+    improved: int = 4
+    """How many make-ups are improved by swaps."""
 
     def run(self, ways: Sequence[Sequence[Part]], optional: Sequence[Part] = OPTIONAL) -> Outfits:
         """Good outfits that add the parts of one of `ways` and any optional ones, best first."""
         beams = self._grow(ways, optional)
         beams.sort(key=lambda beam: self.closet.charges(beam.rows[:1])[0] - beam.values[0])
-        beams[:_IMPROVED_MAKE_UPS] = map(self._improve, beams[:_IMPROVED_MAKE_UPS])
+        beams[: self.improved] = map(self._improve, beams[: self.improved])
         found = Outfits.concatenate(beams)
         charged = Outfits(found.rows, found.values - self.closet.charges(found.rows))
         return self.closet.distinct(charged)
@@ -91,22 +93,23 @@ class Search:
         return closet.distinct(grown).take(slice(self.width))
 
     def _improve(self, beam: Outfits) -> Outfits:
-        """Swap each item of the leading outfits in turn, until the leaders stay the same."""
-        closet, leading = self.closet, slice(max(self.width // _IMPROVED_SHARE, 1))
-        tried = np.empty(0, np.int64)
-        while True:
-            before = len(tried)
-            for column in range(closet.included, beam.rows.shape[1]):
-                rests = np.delete(beam.rows[leading], column, axis=1)
-                names, places = np.unique(closet.names(rests), return_index=True)
-                fresh = ~np.isin(names, tried)
-                if not fresh.any():
-                    continue
-                tried = np.concatenate([tried, names[fresh]])
+        """Swap each item of the leading outfits in turn, until no swap is left untried."""
+        closet, leading = self.closet, slice(self.width // _IMPROVED_SHARE)
+        columns = range(closet.included, beam.rows.shape[1])
+        tried: set[int] = set()
+        settled = 0
+        for column in cycle(columns):
+            rests = np.delete(beam.rows[leading], column, axis=1)
+            named = zip(closet.names(rests).tolist(), count())
+            fresh = {name: place for name, place in named if name not in tried}
+            settled = 0 if fresh else settled + 1
+            if settled == len(columns):
+                break
+            if fresh:
+                tried.update(fresh)
                 part = PARTS[closet.rail.encoded.parts[beam.rows[0, column]]]
-                swapped = self._add(rests[places[fresh]], part)
+                swapped = self._add(rests[list(fresh.values())], part)
                 rows = np.insert(swapped.rows[:, :-1], column, swapped.rows[:, -1], axis=1)
                 merged = Outfits.concatenate([beam, Outfits(rows, swapped.values)])
                 beam = closet.distinct(merged).take(slice(self.width))
-            if len(tried) == before:
-                return beam
+        return beam

@@ -7,19 +7,19 @@ import numpy as np
 
 from sartor.errors import SartorError
 from sartor.features import ABSENT, Floats, Ints, Rack
-from sartor.graders.grader import AdditiveGrader
 from sartor.graders.reasons import describe
 from sartor.outfit import Explanation, Part
 from sartor.styling.beam import count_combinations, partial_beam_search
 from sartor.styling.closet import Closet, Outfits
 from sartor.styling.rail import Rail, fingerprints
+from sartor.styling.ranking import is_additive
 from sartor.styling.rules import MOST, Rules
 from sartor.styling.search import Search, usual_width
 from sartor.styling.wardrobe import Wardrobe
 
 _MOST_COMBINATIONS = 100_000
 """Partial beam search grades every combination of main parts. Past this many, it takes too long."""
-_VARYING_SHARE = 8
+_VARYING_SHARE = 16
 """The searches that vary a list have a beam this many times narrower than the first."""
 
 
@@ -64,8 +64,7 @@ def open_closet(
 
 def find_outfits(closet: Closet, count: int) -> Outfits:
     """Good outfits, best first, by the search that suits the closet's grader."""
-    is_additive = isinstance(closet.grader, AdditiveGrader)
-    if not is_additive and count_combinations(closet) <= _MOST_COMBINATIONS:
+    if not is_additive(closet.grader) and count_combinations(closet) <= _MOST_COMBINATIONS:
         return partial_beam_search(closet)
     return Search(closet, max(usual_width(closet), count), closet.no_tolls()).run(
         closet.ways_to_dress()
@@ -74,7 +73,7 @@ def find_outfits(closet: Closet, count: int) -> Outfits:
 
 def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfits:
     """Choose outfits in turn. Each pays `variety` for every earlier use of one of its products."""
-    tolls, width = closet.no_tolls(), max(usual_width(closet) // _VARYING_SHARE, 8)
+    tolls, width = closet.no_tolls(), usual_width(closet, _VARYING_SHARE)
     chosen: list[Outfits] = []
     while found:
         chosen.append(found.take(np.argmax(found.values - _paid(tolls, found.rows), keepdims=True)))
@@ -82,9 +81,9 @@ def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfi
             break
         worn = chosen[-1].rows[chosen[-1].rows >= closet.included]
         tolls[np.isin(closet.rail.products, closet.rail.products[worn])] += variety
-        if isinstance(closet.grader, AdditiveGrader):
+        if is_additive(closet.grader):
             # The first search's outfits crowd around its best, so look again under the tolls.
-            more = Search(closet, width, tolls).run(closet.ways_to_dress())
+            more = Search(closet, width, tolls, improved=1).run(closet.ways_to_dress())
             more = Outfits(more.rows, more.values + _paid(tolls, more.rows))
             found = Outfits.concatenate([found, more.take(slice(width))])
         taken = closet.names(Outfits.concatenate(chosen).rows)

@@ -1,7 +1,7 @@
 """A catalogue's available items, encoded once and kept up to date."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -62,16 +62,21 @@ class Wardrobe:
         return explain_outfits(self.grader, rack.items, self.grader.encode(rack.features), rows)
 
 
-def _read_where(where: Where, rails: Iterable[Rail]) -> list[tuple[str, Ints]]:
+def _read_where(where: Where, rails: Collection[Rail]) -> list[tuple[str, Ints]]:
+    """Each column's name, with the fingerprints of the texts that pass."""
     known = sorted({name for rail in rails for name in rail.columns})
     wanted = []
     for heading, values in where.items():
-        if known and column_name(heading) not in known:
+        name = column_name(heading)
+        if known and name not in known:
             raise SartorError(
                 f"The catalogue has no column {heading!r}. Filter on one of: {', '.join(known)}."
             )
-        texts = [values] if isinstance(values, str) else values
-        wanted.append((column_name(heading), fingerprints(map(folded, texts))))
+        texts = set(map(folded, [values] if isinstance(values, str) else values))
+        if name == "sizes":
+            lists = (sizes for rail in rails for sizes in rail.size_lists)
+            texts |= {sizes for sizes in lists if not texts.isdisjoint(sizes.split(", "))}
+        wanted.append((name, fingerprints(texts)))
     return wanted
 
 
