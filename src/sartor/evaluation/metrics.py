@@ -48,6 +48,11 @@ def accuracy(logits: Floats, labels: Bools) -> float:
     return float(np.mean((logits > 0) == labels))
 
 
+def balanced_accuracy(logits: Floats, labels: Bools) -> float:
+    """The accuracy at even odds."""
+    return float(np.mean(logits[labels] > 0) + np.mean(logits[~labels] <= 0)) / 2
+
+
 def mean_f1(logits: Floats, labels: Bools) -> float:
     """The mean of the two classes' F1."""
     right = (logits > 0) == labels

@@ -49,3 +49,11 @@ def fit_slots(parts: Ints, outfits: Ints) -> NDArray[np.bool_]:
     counts = (outfit_parts(parts, outfits)[..., None] == np.arange(len(PARTS))).sum(axis=-2)
     fits: NDArray[np.bool_] = (counts <= ROOM).all(axis=-1)
     return fits
+
+
+def seat(outfits: Ints, slots: Ints) -> Ints:
+    """(B, 8): the item in each slot, or `ABSENT`."""
+    # The spare last column, which `ABSENT` indexes, takes whatever has no slot.
+    seats = np.full((len(outfits), len(SLOTS) + 1), ABSENT)
+    np.put_along_axis(seats, slots, outfits, axis=1)
+    return seats[:, :-1]

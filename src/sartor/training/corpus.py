@@ -1,23 +1,24 @@
 """Outfits to learn from or to measure on, as rows of one rack."""
 
+import hashlib
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from typing import Self
 
 import numpy as np
 
-from sartor.catalog.sources.outfits import OutfitRow
+from sartor.catalog.sources.outfits import SPLITS, OutfitRow
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
 from sartor.features import ABSENT, Ints, Rack, Recipe, pad_outfits
+from sartor.graders.slots import fit_slots
 from sartor.outfit import MAX_ITEMS, MIN_ITEMS, Item
 from sartor.progress import Progress, silent
 from sartor.training.splits import split_outfits
 
-Split = Literal["train", "valid", "test"]
-SPLITS: tuple[Split, ...] = get_args(Split)
 SHARES = (0.7, 0.15, 0.15)
+"""Of the wearings of items, for each of `SPLITS`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,6 +51,26 @@ class Lookbook:
             train, valid = split_outfits(items, train, SHARES[:2])
         return cls(items, train, valid, test)
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many outfits each split has."""
+        return {split: len(getattr(self, split)) for split in SPLITS}
+
+    @property
+    def digest(self) -> str:
+        """Changes with any item, outfit or split."""
+        outfits = [getattr(self, split).tolist() for split in SPLITS]
+        return hashlib.sha256(repr((self.items, outfits)).encode()).hexdigest()
+
+    def require(self, *splits: str) -> None:
+        """Refuse to go on if one of these splits is empty."""
+        if empty := [split for split in splits if not self.counts[split]]:
+            counts = ", ".join(f"{count} {split}" for split, count in self.counts.items())
+            raise SartorError(
+                f"There are no {' or '.join(empty)} outfits ({counts}). Add outfits that share "
+                "fewer items, or state each outfit's split."
+            )
+
     def ids(self, outfits: Ints) -> list[str]:
         """The ids of the items in these outfits."""
         return [self.items[row].id for row in worn_rows(outfits)]
@@ -70,18 +91,29 @@ class Corpus:
 
     @classmethod
     def of(
-        cls, catalog: Catalog, lookbook: Lookbook, recipe: Recipe, *, progress: Progress = silent
+        cls,
+        catalog: Catalog,
+        lookbook: Lookbook,
+        recipe: Recipe,
+        *,
+        device: str = "cpu",
+        progress: Progress = silent,
     ) -> Self:
         """Load the features of the training and validation items."""
         outfits = np.concatenate([lookbook.train, lookbook.valid])
-        rack = catalog.rack(lookbook.ids(outfits), recipe, progress=progress)
-        rows = np.where(outfits == ABSENT, ABSENT, np.searchsorted(worn_rows(outfits), outfits))
+        rack = catalog.rack(lookbook.ids(outfits), recipe, device=device, progress=progress)
+        rows = renumber(outfits)
         return cls(rack, recipe, rows[: len(lookbook.train)], rows[len(lookbook.train) :])
 
     @property
     def outfits(self) -> Ints:
         """Both splits, for a method that cross-validates."""
         return np.concatenate([self.train, self.valid])
+
+    @property
+    def over_slots(self) -> int:
+        """How many training outfits have more items than fit the paper's slots."""
+        return int(np.sum(~fit_slots(self.rack.features.parts, self.train)))
 
     def photos(self, outfits: Ints) -> set[str]:
         """The hashes of the photos in these outfits."""
@@ -91,6 +123,11 @@ class Corpus:
 def worn_rows(outfits: Ints) -> Ints:
     """The distinct rows in an array of outfits, in rising order."""
     return np.unique(outfits[outfits != ABSENT])
+
+
+def renumber(outfits: Ints) -> Ints:
+    """The same outfits, as positions in their `worn_rows`."""
+    return np.where(outfits == ABSENT, ABSENT, np.searchsorted(worn_rows(outfits), outfits))
 
 
 def outfit_sizes(outfits: Ints) -> Ints:
