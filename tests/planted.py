@@ -14,6 +14,7 @@ from sartor.graders.paper import PaperLayout
 from sartor.outfit import PARTS, Item, Part
 from sartor.training.corpus import Corpus
 from sartor.training.fitting import Schedule
+from sartor.training.pairwise import fit_pairwise
 from sartor.training.paper import fit_slotted
 from sartor.vision.recipes import edges_recipe
 
@@ -53,5 +54,8 @@ def corpus():
 def model(name="paper"):
     """A trained grader and its validation."""
     with TemporaryDirectory() as folder:
-        validation = fit_slotted(corpus(), Path(folder), LAYOUTS[name], schedule=SCHEDULE)
+        if name == "pairwise":
+            validation = fit_pairwise(corpus(), Path(folder))
+        else:
+            validation = fit_slotted(corpus(), Path(folder), LAYOUTS[name], schedule=SCHEDULE)
         return load_model(folder), validation

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from sartor.api.resolving import CatalogSource, ItemSource, resolve
+from sartor.api.resolving import CatalogSource, ItemSource, pictures, resolve
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
 from sartor.features import pad_outfits
@@ -21,11 +21,13 @@ def explain(
     *,
     catalog: CatalogSource | None = None,
     model: ModelSource = None,
+    html: str | os.PathLike[str] | None = None,
 ) -> Explanation:
     """Score an outfit and say why.
 
     An item is a photo (a path, bytes, a Pillow image or an array) or an id in `catalog`. To state
-    its part, write `"upper=shirt.jpg"` or `("upper", photo)`.
+    its part, write `"upper=shirt.jpg"` or `("upper", photo)`. `html` names a file for a page with
+    the pictures.
     """
     if isinstance(items, str | bytes | os.PathLike):
         items = [items]
@@ -33,7 +35,14 @@ def explain(
     grader = load_model(model)
     rack = resolve(items, catalog=catalog, recipe=grader.config.recipe)
     outfit = pad_outfits([range(len(rack))])
-    return explain_outfits(grader, rack.items, grader.encode(rack.features), outfit)[0]
+    (explanation,) = explain_outfits(grader, rack.items, grader.encode(rack.features), outfit)
+    if html is not None:
+        from sartor.report.page import explanation_page
+
+        page = explanation_page(explanation, pictures(items, catalog=catalog))
+        Path(html).parent.mkdir(parents=True, exist_ok=True)
+        Path(html).write_text(page, encoding="utf-8")
+    return explanation
 
 
 def grade(

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from PIL.Image import Image
 
 from sartor.catalog.store import Catalog
 from sartor.errors import PhotoError, SartorError, UnknownItemError
 from sartor.features import Features, Rack, Recipe
 from sartor.outfit import Item, Part
-from sartor.vision.photo import Photo, PhotoSource
+from sartor.vision.photo import Photo, PhotoSource, load_photo
 
 CatalogSource = Catalog | str | os.PathLike[str]
 ItemSource = PhotoSource | Item | tuple[Part | str, PhotoSource | Item]
@@ -47,6 +48,23 @@ def resolve(items: Sequence[ItemSource], *, catalog: CatalogSource | None, recip
     return Rack.concatenate(racks).take(np.argsort(stored + loose))
 
 
+def pictures(items: Sequence[ItemSource], *, catalog: CatalogSource | None) -> list[Image]:
+    """Each item's cut-out, in the order given."""
+    from sartor.vision.sight import item_picture
+
+    store = None if catalog is None else Catalog.of(catalog)
+
+    def picture(mention: Mention) -> Image:
+        if mention.photo is not None:
+            return item_picture(load_photo(mention.photo))
+        assert store is not None
+        look = store.look(mention.id)
+        photo = load_photo(store.photo_path(store.get([mention.id])[0]))
+        return item_picture(photo, whole_frame=look.whole_frame, crop_to=look.crop_to)
+
+    return [picture(mention) for mention in read_mentions(items, store)]
+
+
 def _mention(item: ItemSource, catalog: Catalog | None, number: int) -> Mention:
     if isinstance(item, tuple):
         part, source = item
@@ -70,6 +88,8 @@ def _typed(text: str, catalog: Catalog | None) -> Mention:
     # A shell leaves the ~ of upper=~/shirt.jpg as it is. Unlike Path's, these calls never raise.
     path = os.path.expanduser(text)  # noqa: PTH111
     if not os.path.exists(path):  # noqa: PTH110
+        if not text:
+            raise SartorError("An item names no photo. Write it as shirt.jpg or upper=shirt.jpg.")
         if equals and prefix.strip().isalpha():
             return replace(_typed(rest, catalog), part=Part.parse(prefix))
         if catalog is not None:

@@ -38,10 +38,16 @@ class Affinity:
     """(D, r)"""
     matrices: Floats
     """(6, 6, r, r), where `matrices[p, q]` is the transpose of `matrices[q, p]`."""
+    centres: Floats
+    """(6, r) the mean of each part's softened vectors."""
 
     def vectors(self, parts: Ints, inputs: Floats) -> Floats:
-        """(N, r) for (N, D) inputs."""
-        return (inputs - self.means[parts]) @ self.projection
+        """(N, r) for (N, D) inputs; an average one is about 1 long."""
+        raw = (inputs - self.means[parts]) @ self.projection
+        # Long vectors are softened, or two items of one rare color would outvote all the rest.
+        softening = (2 / (1 + np.einsum("nr,nr->n", raw, raw))) ** 0.25
+        vectors: Floats = raw * softening[:, None] - self.centres[parts]
+        return vectors
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -117,7 +123,7 @@ class PairwiseGrader:
     def make_up(self, counts: Ints) -> tuple[Floats, Floats]:
         # The items of a real outfit resemble one another, so more pairs repeat the same evidence.
         partners = np.maximum(counts.sum(axis=1) - 1, 1).astype(np.float32)
-        weights = partners ** -self.config.settings["damping"] / self.config.temperature
+        weights = 1 / (partners * self.config.temperature)
         return np.full(len(counts), self.config.offset, np.float32), weights
 
     def logits(self, encoded: Encoded, outfits: Ints) -> Floats:

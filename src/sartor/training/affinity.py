@@ -9,9 +9,9 @@ which weighs every possible negative at once, with no sampling and no iterations
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,10 +81,18 @@ class Wearings:
         return means
 
 
-def learn(inputs: Floats, wearings: Wearings, settings: Settings) -> Affinity:
-    """Fit one feature's affinity to (N, D) inputs, at the full rank of its components."""
-    means = wearings.means(inputs)
-    centred = inputs - means[wearings.parts]
+class Form(NamedTuple):
+    """A bilinear form on centred inputs, of any rank."""
+
+    projection: Floats
+    """(D, r)"""
+    matrices: Matrix | Floats
+    """(6, 6, r, r)"""
+
+
+def learn(inputs: Floats, wearings: Wearings, settings: Settings) -> Form:
+    """Fit one feature's form to (N, D) inputs, at the full rank of its components."""
+    centred = inputs - wearings.means(inputs)[wearings.parts]
     basis = _principal_axes(centred[wearings.counts > 0], settings.components)
     vectors = (centred @ basis).astype(np.float64)
     weights = wearings.together.sum(axis=1)
@@ -105,21 +113,21 @@ def learn(inputs: Floats, wearings: Wearings, settings: Settings) -> Affinity:
     shared = _strengths(sums, pairs, pooled + ridge) * sums.sum(axis=(0, 1)) / pairs.sum()
     matrices = (sums + settings.sharing * shared) / (pairs + settings.sharing)[..., None, None]
     matrices += settings.likeness * np.linalg.inv(pooled + ridge)
-    return Affinity(means, basis, (settings.weight * matrices).astype(np.float32))
+    return Form(basis, settings.weight * matrices)
 
 
 def fold(
-    members: Sequence[tuple[float, Affinity]], inputs: Floats, wearings: Wearings, rank: int
+    members: Sequence[tuple[float, Form | Affinity]], inputs: Floats, wearings: Wearings, rank: int
 ) -> Affinity:
     """One affinity, centred on these items, that best matches a weighted sum of several."""
     means = wearings.means(inputs)
-    projection = np.hstack([affinity.projection for _, affinity in members])
+    projection = np.hstack([form.projection for _, form in members])
     width = projection.shape[1]
     matrices = np.zeros((len(PARTS), len(PARTS), width, width))
     start = 0
-    for weight, affinity in members:
-        block = slice(start, start := start + affinity.projection.shape[1])
-        matrices[..., block, block] = weight * affinity.matrices
+    for weight, form in members:
+        block = slice(start, start := start + form.projection.shape[1])
+        matrices[..., block, block] = weight * form.matrices
 
     # In whitened coordinates, the size of a matrix is the spread of the terms that it gives.
     vectors = (inputs - means[wearings.parts])[wearings.counts > 0] @ projection
@@ -128,11 +136,16 @@ def fold(
     spreads = np.sqrt(variances.clip(0) + 0.1 * variances.mean() + _TINY)
     whitened = (axes * spreads).T @ matrices @ (axes * spreads)
     kept = _principal_axes(whitened.reshape(-1, width), rank)
-    return Affinity(
+    reduction = axes / spreads @ kept
+    squares = np.square(vectors @ reduction).sum(axis=1)
+    length = np.sqrt(np.average(squares, weights=wearings.counts[wearings.counts > 0])) or 1
+    affinity = Affinity(
         means,
-        (projection @ (axes / spreads) @ kept).astype(np.float32),
-        (kept.T @ whitened @ kept).astype(np.float32),
+        (projection @ reduction / length).astype(np.float32),
+        (kept.T @ whitened @ kept * length**2).astype(np.float32),
+        centres=np.zeros((len(PARTS), kept.shape[1]), np.float32),
     )
+    return replace(affinity, centres=wearings.means(affinity.vectors(wearings.parts, inputs)))
 
 
 def _principal_axes(rows: Floats | Matrix, count: int) -> Floats:

@@ -39,9 +39,7 @@ class Tuning:
     """The settings that `benchmarks/pairwise_cv.py` chose."""
 
     colors: Settings = Settings(ANCHORS, rank=40, ridge=1, sharing=5000, likeness=0.04)
-    shape: Settings = Settings(192, rank=56, ridge=3, sharing=1000, likeness=0.05, weight=0.5)
-    damping: float = 0.75
-    """The terms of n items are divided by (n - 1) to this power."""
+    shape: Settings = Settings(192, rank=56, ridge=3, sharing=1000, likeness=0.05, weight=0.7)
 
 
 TUNING = Tuning()
