@@ -14,6 +14,8 @@ class Labelled:
     path: Path
     part: Part
     category: str
+    color: str
+    """The shop's word for it; empty for phone photos."""
     source: str
     """The contributor, or the product: photos of one source never straddle a fold."""
 
@@ -46,5 +48,10 @@ def _rows(path: Path) -> list[dict[str, str]]:
 
 def _labelled(folder: Path, row: dict[str, str], source: str) -> Labelled:
     return Labelled(
-        row["id"], folder / row["image"], Part(row["part"]), row["category"], row[source]
+        row["id"],
+        folder / row["image"],
+        Part(row["part"]),
+        row["category"],
+        row.get("color", ""),
+        row[source],
     )

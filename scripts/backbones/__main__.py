@@ -23,7 +23,8 @@ from sartor.vision.cutout import cut_out
 from sartor.vision.photo import load_photo
 from sartor.vision.runtime import open_session
 from sartor.vision.views import Pixels, network_input, view_of
-from scripts.backbones.graph import Graph
+from scripts.backbones.adaptation import adapt
+from scripts.backbones.graph import Graph, Range
 from scripts.backbones.resnet import MICROSOFT_50, TIMM_18, resnet
 from scripts.backbones.siglip import siglip
 from scripts.photos import closet_photos, mango_photos
@@ -42,10 +43,11 @@ PHOTOS = 24
 def export(name: str) -> None:
     network, checkpoint = NETWORKS[name], find_checkpoint(name)
     views = {recipe.view: sample_views(recipe) for recipe in recipes_of(name)}
-    watching = Graph(checkpoint)
+    learned = adapt(recipes.DEFAULT_RECIPE.size) if name == recipes.SIGLIP else {}
+    watching = Graph(checkpoint, learned)
     exact = bound(network(watching), checkpoint)
     ranges = measure(exact, list(watching.watched), [v for vs in views.values() for v in vs[::2]])
-    quantized = network(Graph(checkpoint, ranges))
+    quantized = network(Graph(checkpoint, learned, ranges))
     onnx.save(quantized, GRAPHS[name])
 
     rounded = bound(quantized, checkpoint)
@@ -76,14 +78,14 @@ def bound(graph: onnx.ModelProto, checkpoint: Path) -> InferenceSession:
 
 def measure(
     session: InferenceSession, names: list[str], views: Sequence[Pixels]
-) -> dict[str, np.ndarray]:
-    """(2, channels) for each watched tensor: the least and greatest value of each channel."""
-    extremes: dict[str, list[np.ndarray]] = {name: [] for name in names}
+) -> dict[str, Range]:
+    """The range of each watched tensor. Its channels are its second axis."""
+    seen: dict[str, list[list[np.ndarray]]] = {name: [] for name in names}
     for view in views:
         for name, tensor in zip(names, session.run(names, {"view": view}), strict=True):
             channels = tensor.swapaxes(0, 1).reshape(tensor.shape[1], -1)
-            extremes[name] += [channels.min(axis=1), channels.max(axis=1)]
-    return {name: np.stack([np.min(x, axis=0), np.max(x, axis=0)]) for name, x in extremes.items()}
+            seen[name].append([channels.min(axis=1), channels.max(axis=1), channels.mean(axis=1)])
+    return {name: Range(*np.swapaxes(by_view, 0, 1)) for name, by_view in seen.items()}
 
 
 def cosine(exact: InferenceSession, rounded: InferenceSession, view: Pixels) -> float:

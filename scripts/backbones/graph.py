@@ -1,6 +1,7 @@
 """A small builder of weight-free ONNX graphs."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,35 @@ OPSET = 21
 WEIGHT_LIMIT = 64.0
 
 
+@dataclass(frozen=True)
+class Range:
+    """What a tensor held on the sample photos. Each array is (photos, channels)."""
+
+    lows: np.ndarray
+    highs: np.ndarray
+    means: np.ndarray
+
+    @property
+    def peaks(self) -> np.ndarray:
+        """(channels,) the greatest magnitude of each."""
+        return np.maximum(self.highs, -self.lows).max(axis=0)
+
+
 class Graph:
     """Collects nodes: `g.Add(x, 1.0)` adds one and returns the name of its output.
 
     Without `ranges` a network builds itself in float32 and calls `watch` on each tensor that it
-    would quantise. With them, it builds itself in int8.
+    would quantise. With them, it builds itself in int8. `learned` holds what the project
+    trained: an entry named like a tensor of the checkpoint is added to it.
     """
 
-    def __init__(self, checkpoint: Path, ranges: Mapping[str, np.ndarray] | None = None) -> None:
+    def __init__(
+        self,
+        checkpoint: Path,
+        learned: Mapping[str, np.ndarray],
+        ranges: Mapping[str, Range] | None = None,
+    ) -> None:
+        self.learned = learned
         self.ranges = ranges
         self.watched: dict[str, str] = {}
         self._tensors = safe_open(checkpoint, "numpy")
@@ -50,18 +72,33 @@ class Graph:
         """An input that binding fills with the checkpoint's tensor of this name."""
         shape = self._tensors.get_slice(name).get_shape()
         self._weights[name] = helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
-        return name
+        return self.Add(name, self.learned[name]) if name in self.learned else name
 
     def watch(self, name: str, tensor: str) -> str:
-        self.watched[name] = tensor
+        if not self.ranges:
+            self.watched[name] = tensor
         return tensor
 
-    def quantize_weight(self, weight: str, other_axes: list[int]) -> tuple[str, str]:
-        """A weight as int8, and one scale for each output channel."""
+    def quantize_weight(self, weight: str, other_axes: list[int]) -> tuple[str, str, str]:
+        """A weight as int8, one scale for each output channel, and what the rounding lost.
+
+        The loss times the layer's mean input goes back into the bias (Nagel et al. 2019).
+        """
         peak = self.ReduceMax(self.Abs(weight), other_axes)
         scale = self.Div(self.Max(peak, 1e-8), WEIGHT_LIMIT)
-        whole = self.Cast(self.Round(self.Div(weight, scale)), to=TensorProto.INT8)
-        return whole, self.Reshape(scale, [-1])
+        whole = self.Round(self.Div(weight, scale))
+        lost = self.Sub(weight, self.Mul(whole, scale))
+        return self.Cast(whole, to=TensorProto.INT8), self.Reshape(scale, [-1]), lost
+
+    def quantize_bias(self, bias: str, steps: str) -> str:
+        """A bias as int32, in the steps of the sums that it joins."""
+        whole = self.Cast(self.Round(self.Div(bias, steps)), to=TensorProto.INT32)
+        return self.DequantizeLinear(whole, steps, axis=0)
+
+    def snap(self, tensor: str, scale: float, zero: int) -> str:
+        """Round to 256 levels. ONNX Runtime makes an integer kernel of what reads the result."""
+        whole = self.QuantizeLinear(tensor, scale, np.uint8(zero))
+        return self.DequantizeLinear(whole, scale, np.uint8(zero))
 
     def finish(self, view_shape: list[int | str], vector: str) -> onnx.ModelProto:
         """The graph from a uint8 `view` to its `vector`, and to whatever is watched."""

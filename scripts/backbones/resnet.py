@@ -7,10 +7,12 @@ import numpy as np
 import onnx
 from onnx import TensorProto
 
-from scripts.backbones.graph import Graph
+from scripts.backbones.graph import Graph, Range
 
 IMAGENET_MEAN = np.array([0.485, 0.456, 0.406])
 IMAGENET_STD = np.array([0.229, 0.224, 0.225])
+CLIPPED = 0.003
+"""The share of channels whose extreme on a photo is cut off, for a finer grid."""
 
 Unit = tuple[str, str]
 """The names in a checkpoint of a convolution and its batch norm."""
@@ -49,67 +51,107 @@ MICROSOFT_50 = Layout(
 
 
 @dataclass(frozen=True)
+class Grid:
+    """The 256 values that a tensor can take, once each channel is divided by its spread."""
+
+    spreads: np.ndarray
+    scale: float
+    zero: int
+
+
+@dataclass(frozen=True)
 class Activation:
     """A tensor and, in int8, the grid that it lies on."""
 
     tensor: str
-    scale: float = 0.0
-    zero: np.uint8 | None = None
+    grid: Grid | None
 
 
 def resnet(g: Graph, layout: Layout) -> onnx.ModelProto:
     """From an (H, W, 3) picture to the (D,) input of the ImageNet classifier."""
     pixels = g.Sub(g.Cast("view", to=TensorProto.FLOAT), 255 * IMAGENET_MEAN)
     pixels = g.Transpose(g.Unsqueeze(g.Div(pixels, 255 * IMAGENET_STD), [0]), perm=[0, 3, 1, 2])
-    x = _convolve(g, _quantize(g, "pixels", pixels), layout.stem, stride=2, relu=True)
-    pooled = g.MaxPool(x.tensor, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
-    x = _snap(g, pooled, x.scale, x.zero)
+    # The stem stays in float32: its filters must cancel exactly on a flat backdrop.
+    x = _convolve(g, Activation(pixels, None), layout.stem, stride=2, relu=True)
+    x = _snap(g, g.MaxPool(x.tensor, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4), x.grid)
     for stage, depth in enumerate(layout.depths):
         for block in range(depth):
             x = _block(g, x, layout, stage, block)
-    return g.finish(["height", "width", 3], g.ReduceMean(x.tensor, [0, 2, 3], keepdims=0))
+    pooled = g.ReduceMean(x.tensor, [0, 2, 3], keepdims=0)
+    return g.finish(["height", "width", 3], g.Mul(pooled, x.grid.spreads) if x.grid else pooled)
 
 
 def _block(g: Graph, x: Activation, layout: Layout, stage: int, block: int) -> Activation:
     stride = 2 if stage and not block else 1
-    last = layout.convolutions - 1
+    *inner, last = (layout.unit(stage, block, index) for index in range(layout.convolutions))
     branch = x
-    for index in range(layout.convolutions):
-        unit = layout.unit(stage, block, index)
-        branch = _convolve(g, branch, unit, stride if index == last - 1 else 1, relu=index < last)
+    for unit in inner:
+        branch = _convolve(g, branch, unit, stride=stride if unit == inner[-1] else 1, relu=True)
     shortcut = layout.shortcut(stage, block)
     if g.has(f"{shortcut[0]}.weight"):
-        x = _convolve(g, x, shortcut, stride, relu=False)
-    return _quantize(g, f"sum.{stage}.{block}", g.Relu(g.Add(x.tensor, branch.tensor)))
+        x = _convolve(g, x, shortcut, stride=stride, spreads=_spreads(g, _stream(layout, stage)))
+    # Tensors that are added must share their spreads.
+    spreads = x.grid and x.grid.spreads
+    branch = _convolve(g, branch, last, spreads=spreads)
+    name = _stream(layout, stage)[block]
+    return _snap(g, g.watch(name, g.Relu(g.Add(x.tensor, branch.tensor))), _grid(g, name, spreads))
 
 
-def _convolve(g: Graph, x: Activation, unit: Unit, stride: int, *, relu: bool) -> Activation:
-    """A convolution with its batch norm folded in."""
-    convolution, norm = unit
+def _stream(layout: Layout, stage: int) -> list[str]:
+    """The names of a stage's residual sums."""
+    return [f"sum.{stage}.{block}" for block in range(layout.depths[stage])]
+
+
+def _convolve(
+    g: Graph,
+    x: Activation,
+    unit: Unit,
+    *,
+    stride: int = 1,
+    relu: bool = False,
+    spreads: np.ndarray | None = None,
+) -> Activation:
+    """A convolution, with its batch norm and the spreads on both its sides folded in."""
+    name, norm = unit
     gain = g.Div(g.weight(f"{norm}.weight"), g.Sqrt(g.Add(g.weight(f"{norm}.running_var"), 1e-5)))
-    kernel = g.Mul(g.weight(f"{convolution}.weight"), g.Reshape(gain, [-1, 1, 1, 1]))
     bias = g.Sub(g.weight(f"{norm}.bias"), g.Mul(g.weight(f"{norm}.running_mean"), gain))
-    channels, *_, side = g.value(f"{convolution}.weight").shape
-    if g.ranges:
-        whole, scales = g.quantize_weight(kernel, [1, 2, 3])
-        kernel = g.DequantizeLinear(whole, scales, np.zeros(channels, np.int8), axis=0)
-        scales = g.Mul(scales, x.scale)
-        bias = g.Cast(g.Round(g.Div(bias, scales)), to=TensorProto.INT32)
-        bias = g.DequantizeLinear(bias, scales, axis=0)
-    y = g.Conv(x.tensor, kernel, bias, strides=[stride] * 2, pads=[side // 2] * 4)
-    return _quantize(g, f"{convolution}.out", g.Relu(y) if relu else y)
+    grid = _grid(g, name, _spreads(g, [name]) if spreads is None else spreads)
+    if grid:
+        gain, bias = g.Div(gain, grid.spreads), g.Div(bias, grid.spreads)
+    kernel = g.Mul(g.weight(f"{name}.weight"), g.Reshape(gain, [-1, 1, 1, 1]))
+    if g.ranges and x.grid:
+        kernel, bias = _quantized(g, kernel, bias, x.grid, g.ranges[f"{name}.in"])
+    pads = [g.value(f"{name}.weight").shape[-1] // 2] * 4
+    y = g.Conv(g.watch(f"{name}.in", x.tensor), kernel, bias, strides=[stride] * 2, pads=pads)
+    return _snap(g, g.watch(name, g.Relu(y) if relu else y), grid)
 
 
-def _quantize(g: Graph, name: str, tensor: str) -> Activation:
+def _quantized(g: Graph, kernel: str, bias: str, grid: Grid, inputs: Range) -> tuple[str, str]:
+    """A kernel in int8 and its bias in int32, for inputs on a grid."""
+    kernel = g.Mul(kernel, g.Reshape(grid.spreads, [-1, 1, 1]))
+    whole, scales, lost = g.quantize_weight(kernel, [1, 2, 3])
+    mean = inputs.means.mean(axis=0) / grid.spreads
+    bias = g.Add(bias, g.MatMul(g.ReduceSum(lost, [2, 3], keepdims=0), mean))
+    bias = g.quantize_bias(bias, g.Mul(scales, grid.scale))
+    zeros = g.Expand(np.int8(0), g.Shape(scales))
+    return g.DequantizeLinear(whole, scales, zeros, axis=0), bias
+
+
+def _spreads(g: Graph, names: list[str]) -> np.ndarray | None:
+    """What to divide each channel by, so that the few large ones do not coarsen the rest."""
     if not g.ranges:
-        return Activation(g.watch(name, tensor))
-    low, high = min(g.ranges[name].min(), 0), g.ranges[name].max()
-    scale = float(high - low) / 255
-    return _snap(g, tensor, scale, np.uint8(round(-low / scale)))
+        return None
+    peaks = np.max([g.ranges[name].peaks for name in names], axis=0)
+    return np.cbrt(np.maximum(peaks, peaks.mean() / 4))
 
 
-def _snap(g: Graph, tensor: str, scale: float, zero: np.uint8 | None) -> Activation:
-    if not g.ranges:
-        return Activation(tensor)
-    whole = g.QuantizeLinear(tensor, scale, zero)
-    return Activation(g.DequantizeLinear(whole, scale, zero), scale, zero)
+def _grid(g: Graph, name: str, spreads: np.ndarray | None) -> Grid | None:
+    if not g.ranges or spreads is None:
+        return None
+    low = min(np.quantile(g.ranges[name].lows / spreads, CLIPPED), 0)
+    scale = float(np.quantile(g.ranges[name].highs / spreads, 1 - CLIPPED) - low) / 255
+    return Grid(spreads, scale, round(-low / scale))
+
+
+def _snap(g: Graph, tensor: str, grid: Grid | None) -> Activation:
+    return Activation(g.snap(tensor, grid.scale, grid.zero) if grid else tensor, grid)

@@ -1,5 +1,6 @@
 """SigLIP's vision tower (Zhai et al. 2023) for grey views, in int8."""
 
+import cv2
 import numpy as np
 import onnx
 from onnx import TensorProto
@@ -7,7 +8,10 @@ from onnx import TensorProto
 from scripts.backbones.graph import Graph
 
 PATCH, WIDTH, HEADS, LAYERS, TRAINED_GRID = 16, 768, 12, 12, 14
-ZERO = np.uint8(128)
+PLACES = "places"
+# SigLIP learned to use these four places as scratch space (Darcet et al. 2023): their embeddings
+# are up to ten times as long as the rest. Resizing the grid would smear them over the picture.
+REGISTERS = ((2, 13), (3, 13), (10, 13), (11, 13))
 
 
 def siglip(g: Graph, size: int) -> onnx.ModelProto:
@@ -21,24 +25,29 @@ def siglip(g: Graph, size: int) -> onnx.ModelProto:
     return g.finish([size, size], g.LpNormalization(g.Reshape(x, [WIDTH])))
 
 
+def first_places(trained: np.ndarray, grid: int) -> np.ndarray:
+    """(grid * grid + 4, 768): position embeddings for a smaller grid, then the registers'."""
+    plane = trained.reshape(TRAINED_GRID, TRAINED_GRID, WIDTH).copy()
+    registers = [plane[place].copy() for place in REGISTERS]
+    for row, column in REGISTERS[::2]:
+        plane[row - 1 : row + 3, column] = np.linspace(*plane[[row - 1, row + 2], column], 4)
+    resized = [
+        cv2.resize(channel, (grid, grid), interpolation=cv2.INTER_CUBIC)
+        for channel in plane.transpose(2, 0, 1)
+    ]
+    return np.vstack([np.reshape(resized, (WIDTH, -1)).T, *registers])
+
+
 def _tokens(g: Graph, grid: int) -> str:
-    """(T, 768): a token for each patch that is not blank."""
-    name = "vision_model.embeddings"
+    """(T, 768): a token for each patch, then the registers, which are shown a white one."""
+    name = "vision_model.embeddings.patch_embedding"
     patches = g.Reshape(g.Cast("view", to=TensorProto.FLOAT), [grid, PATCH, grid, PATCH])
     patches = g.Reshape(g.Transpose(patches, perm=[0, 2, 1, 3]), [grid * grid, PATCH * PATCH])
+    patches = g.Pad(g.Sub(g.Div(patches, 127.5), 1.0), [0, 0, len(REGISTERS), 0], 1.0)
     # Grey is the same in all three channels, so their kernels add up to one.
-    kernel = g.ReduceSum(g.weight(f"{name}.patch_embedding.weight"), [1], keepdims=0)
+    kernel = g.ReduceSum(g.weight(f"{name}.weight"), [1], keepdims=0)
     kernel = g.Transpose(g.Reshape(kernel, [WIDTH, -1]))
-    places = g.weight(f"{name}.position_embedding.weight")
-    places = g.Reshape(g.Transpose(places), [1, WIDTH, TRAINED_GRID, TRAINED_GRID])
-    places = g.Resize(places, "", "", [1, WIDTH, grid, grid], mode="cubic")
-    places = g.Transpose(g.Reshape(places, [WIDTH, -1]))
-    places = g.Add(places, g.weight(f"{name}.patch_embedding.bias"))
-    darkest = g.ReduceMin(patches, [1], keepdims=0)
-    # A wholly blank view keeps every patch, since attention needs at least one.
-    kept = g.Or(g.Less(darkest, 255.0), g.Equal(darkest, g.ReduceMin(darkest)))
-    patches, places = (g.Compress(rows, kept, axis=0) for rows in (patches, places))
-    return g.Add(g.MatMul(g.Sub(g.Div(patches, 127.5), 1.0), kernel), places)
+    return g.Add(g.MatMul(patches, kernel), g.Add(g.learned[PLACES], g.weight(f"{name}.bias")))
 
 
 def _self_attention(g: Graph, x: str, name: str) -> str:
@@ -88,12 +97,20 @@ def _linear(g: Graph, x: str, *layers: str) -> str:
         return g.Add(g.MatMul(g.watch(key, x), weight), bias)
     # A few channels run far larger than the rest. Moving half of that range into the weights
     # (SmoothQuant, Xiao et al. 2023) leaves both sides easy to round.
-    peaks = np.abs(g.ranges[key]).max(axis=0)
+    peaks = g.ranges[key].peaks
     rows = np.concatenate([g.value(f"{layer}weight") for layer in layers])
     smoothing = np.sqrt(np.maximum(peaks, np.median(peaks) / 100) / np.abs(rows).max(axis=0))
     x, weight = g.Div(x, smoothing), g.Mul(weight, g.Unsqueeze(smoothing, [1]))
-    whole, scales = g.quantize_weight(weight, [0])
-    # Each token has its own scale, for a few tokens run far larger than the rest too.
-    step = g.Div(g.ReduceMax(g.Abs(x), [1]), 127.0)
-    x = g.DequantizeLinear(g.QuantizeLinear(g.Div(x, step), 1.0, ZERO), 1.0, ZERO)
-    return g.Add(g.Mul(g.MatMul(x, g.DequantizeLinear(whole, scales, axis=1)), step), bias)
+    whole, scales, lost = g.quantize_weight(weight, [0])
+    bias = g.Add(bias, g.MatMul(g.ranges[key].means.mean(axis=0) / smoothing, lost))
+    zeros = g.Expand(np.int8(0), g.Shape(scales))
+    weight = g.DequantizeLinear(whole, scales, zeros, axis=1)
+    # The second dense layer of a block meets tokens far larger than the rest, and the head sees
+    # too few rows to measure. Elsewhere one fixed scale is as exact, and quicker.
+    if key.endswith("fc2.in") or ".head." in key:
+        step = g.Div(g.ReduceMax(g.Abs(x), [1]), 127.0)
+        return g.Add(g.Mul(g.MatMul(g.snap(g.Div(x, step), 1.0, 128), weight), step), bias)
+    low, high = (g.ranges[key].lows / smoothing).min(), (g.ranges[key].highs / smoothing).max()
+    scale = float(high - low) / 255
+    x = g.snap(x, scale, round(-low / scale))
+    return g.Gemm(x, weight, g.quantize_bias(bias, g.Mul(scales, scale)))

@@ -1,5 +1,7 @@
 """What SigLIP's text tower is asked, ahead of time, so that users never run it."""
 
+# ruff: noqa: SIM905 (as lists, these words would take a line each)
+
 from collections.abc import Sequence
 from functools import cache
 

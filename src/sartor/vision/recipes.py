@@ -6,7 +6,7 @@ SIGLIP = "google/siglip-base-patch16-224"
 RESNET_18 = "timm/resnet18.a1_in1k"
 RESNET_50 = "microsoft/resnet-50"
 
-DEFAULT_RECIPE = Recipe("grey", SIGLIP, 144)
+DEFAULT_RECIPE = Recipe("grey", SIGLIP, 128)
 """One pass gives the shape vector, the part, the category and the traits."""
 
 

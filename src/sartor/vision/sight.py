@@ -1,8 +1,6 @@
 """From a photo to what a grader reads of it, and to an `Item`."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +18,7 @@ from sartor.vision.photo import Photo, PhotoSource, load_photo
 from sartor.vision.recipes import DEFAULT_RECIPE
 from sartor.vision.recognition import Recognition, Recognizer
 from sartor.vision.runtime import thread_count
+from sartor.vision.threads import map_in_order
 from sartor.vision.views import Mask, embed, view_of
 
 # Where each part lies on a standing figure, as fractions of its height from the top.
@@ -119,15 +118,7 @@ def see_many(
         except PhotoError as error:
             return error
 
-    threads = thread_count()
-    pending: deque[Future[Sight | PhotoError]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for source in sources:
-            pending.append(pool.submit(look, source))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+    return map_in_order(look, sources, threads=thread_count())
 
 
 def make_item(
