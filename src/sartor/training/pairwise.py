@@ -36,13 +36,15 @@ exact Shapley values. The score is calibrated, on out-of-fold predictions, to ev
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
-    """The settings that `benchmarks/pairwise_cv.py` chose."""
-
-    colors: Settings = Settings(ANCHORS, rank=40, ridge=1, sharing=5000, likeness=0.04)
-    shape: Settings = Settings(192, rank=56, ridge=3, sharing=1000, likeness=0.05, weight=0.7)
+    colors: Settings
+    shape: Settings
 
 
-TUNING = Tuning()
+TUNING = Tuning(
+    colors=Settings(ANCHORS, rank=40, ridge=1, sharing=5000, likeness=0.04),
+    shape=Settings(192, rank=56, ridge=3, sharing=1000, likeness=0.05, weight=0.7),
+)
+"""Chosen with `benchmarks/pairwise_cv.py`."""
 
 
 class Learner:
