@@ -25,6 +25,7 @@ _SCHEMA = (
         color TEXT NOT NULL, words TEXT NOT NULL, palette BLOB, item TEXT NOT NULL,
         record TEXT NOT NULL, UNIQUE (source, key))""",
     "CREATE INDEX items_by_photo ON items (photo)",
+    "CREATE INDEX items_to_browse ON items (part, color, words)",
     """CREATE TABLE features (
         look TEXT NOT NULL, recipe TEXT NOT NULL, palette BLOB NOT NULL, shape BLOB NOT NULL,
         UNIQUE (look, recipe))""",
@@ -159,6 +160,8 @@ class Database:
         """A full disk or a damaged file is the user's to mend; any other error is a bug."""
         try:
             yield
+        except UnicodeEncodeError as error:
+            raise SartorError(f"{error.object[:80]!r} is not valid Unicode text.") from error
         except sqlite3.DatabaseError as error:
             if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
                 raise

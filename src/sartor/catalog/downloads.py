@@ -137,8 +137,9 @@ class _CheckingTransport(httpx.BaseTransport):
         self._pools: dict[str, httpx.HTTPTransport] = {}
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        if request.url.scheme not in ("http", "https"):
-            raise _RefusedError("it leads to something other than an http or https URL")
+        # The resolver would wrap a port that is too large round to another.
+        if request.url.scheme not in ("http", "https") or not 0 < (request.url.port or 1) < 2**16:
+            raise _RefusedError("it leads to something other than a valid http or https URL")
         host = request.url.raw_host.decode("ascii")
         *others, last = self._addresses(host)
         for address in others:

@@ -159,7 +159,7 @@ class Indexing:
         if isinstance(finding, PhotoError):
             self._skipped.append(Skip(entry.place, str(finding)))
             return None
-        if task.part is None and not (finding.shows_garment or finding.shows_person):
+        if task.part is None and not finding.shows_garment:
             ledger.exclude(self._source, entry.key, task.stamp)
             self._note_no_garment(entry)
             return None
@@ -190,7 +190,7 @@ class Indexing:
         if finding.sight.recognition is not None or finding.look != record.look:
             record = replace(record, seen=Seen.of(finding.look, finding.sight))
         if finding.copy is not None:
-            record = replace(record, image=finding.url)
+            record = replace(record, image=finding.url, crop_to=finding.look.crop_to)
         return replace(record, source=self._source, key=task.entry.key, stamp=task.stamp)
 
     def _note_no_garment(self, entry: Entry) -> None:

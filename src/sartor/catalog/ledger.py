@@ -62,9 +62,12 @@ class Ledger:
     def find_moved(self, source: int, entry: Entry, photo: str) -> Record | None:
         """The item with this photo and this entry's name, if it had another source or place."""
         return self._find_where(
-            """photo = ? AND (key = ? OR id IN (SELECT value FROM json_each(?)))
-            AND (source IS NOT ? OR NOT listed)""",
-            *(photo, entry.key, as_array(entry.ids), source),
+            # The plus keeps SQLite off the index of photos: thousands may share a placeholder.
+            """+photo = ? AND (source IS NOT ? OR NOT listed) AND number IN (
+                SELECT number FROM items WHERE id IN (SELECT value FROM json_each(?)) UNION
+                SELECT number FROM items
+                WHERE source IN (SELECT number FROM sources) AND key = ?)""",
+            *(photo, source, as_array(entry.ids), entry.key),
         )
 
     def was_removed(self, source: int, key: str) -> bool:

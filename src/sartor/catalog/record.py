@@ -110,7 +110,9 @@ class Record:
     stamp: str = ""
     """Changes when the source's photos do, and is known without reading them."""
     image: str | None = None
-    """Where the photo came from."""
+    """The URL of the photo that was chosen."""
+    crop_to: str | None = None
+    """Set if that photo shows a person: the part that it was first cropped to."""
     listed: bool = True
     """False once the item has left its source."""
 
@@ -125,10 +127,10 @@ class Record:
     @property
     def wanted_look(self) -> Look:
         """The look that the listing and corrections call for, which `look` may lag behind."""
-        look = self.look
         if self.corrections.whole_frame:
-            return Look(look.photo, whole_frame=True)
-        return Look(look.photo, crop_to=look.crop_to and (self.stated_part or look.crop_to))
+            return Look(self.look.photo, whole_frame=True)
+        crop_to = Part(self.stated_part or self.crop_to) if self.crop_to else None
+        return Look(self.look.photo, crop_to=crop_to)
 
     @property
     def is_described(self) -> bool:

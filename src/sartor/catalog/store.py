@@ -12,6 +12,7 @@ from sartor.catalog.database import Database, as_array
 from sartor.catalog.ledger import Ledger, copy_path
 from sartor.catalog.racks import RACK_ROWS, RackBuilder, see_copy
 from sartor.catalog.record import Listing, Look, Record, Seen, unpack_item
+from sartor.catalog.sources.table import plain_id
 from sartor.errors import SartorError, UnknownItemError
 from sartor.features import Rack, Recipe
 from sartor.garments import find_garment
@@ -20,7 +21,7 @@ from sartor.progress import Progress, silent
 from sartor.vision.recipes import DEFAULT_RECIPE
 
 if TYPE_CHECKING:
-    from sartor.vision.photo import Photo, PhotoSource
+    from sartor.vision.photo import PhotoSource
     from sartor.vision.sight import Sight
 
 BLOCK = 4096
@@ -137,7 +138,7 @@ class Catalog:
 
     def add(
         self,
-        photo: "PhotoSource | Photo",
+        photo: "PhotoSource",
         *,
         id: str | None = None,
         name: str | None = None,
@@ -150,10 +151,10 @@ class Catalog:
 
         Without an `id`, a free one is made from the file's `name`. An `id` in use is refused.
         """
-        from sartor.vision.photo import Photo, load_photo, reduced_copy
+        from sartor.vision.photo import load_photo, reduced_copy
         from sartor.vision.sight import make_item, see
 
-        loaded = photo if isinstance(photo, Photo) else load_photo(photo, name=name)
+        loaded = load_photo(photo, name=name)
         if part is None and (garment := find_garment(category)):
             part = garment.part
         look, sight = Look(loaded.digest), see(loaded, recipe, recognize=part is None)
@@ -163,7 +164,7 @@ class Catalog:
         with self.writing() as ledger:
             record = _same_item(ledger, id, look.photo)
             if record is None:
-                id = id or ledger.free_id((Path(name or "").stem or look.photo[:8],))
+                id = id or ledger.free_id((_id_from(name) or look.photo[:8],))
                 record = Record(id, Listing(), Seen.of(look, sight))
             record = record.moved_to(part) if part else record
             record = record.corrected(**{key: value for key, value in stated.items() if value})
@@ -286,12 +287,16 @@ def _same_item(ledger: Ledger, id: str | None, photo: str) -> Record | None:
     """The item, if any, that adding this photo under this id would repeat."""
     if id is None:
         return ledger.find_photo(photo)
-    if not id.strip():
-        raise SartorError("An id cannot be empty. Leave it out to have one made.")
+    if not (id.strip() and id.isprintable()):
+        raise SartorError(f"{id!r} cannot be an id. Use visible text, or leave it to be made.")
     record = ledger.find(id)
     if record is not None and record.look.photo != photo:
         raise SartorError(f"The id {id!r} is taken by another photo. Choose another, or remove it.")
     return record
+
+
+def _id_from(name: str | None) -> str:
+    return plain_id("".join(filter(str.isprintable, Path(name or "").stem)))
 
 
 def _unknown(ids: list[str]) -> UnknownItemError:

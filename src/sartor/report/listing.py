@@ -7,7 +7,7 @@ from rich.text import Text
 
 from sartor.catalog.summary import IndexSummary
 from sartor.outfit import Flag, Item
-from sartor.report.terminal import palette_text, printable
+from sartor.report.terminal import printable
 
 _MOST_LISTED = 50
 _FLAG_WORDS = {
@@ -26,7 +26,7 @@ def items_view(items: Iterable[Item]) -> Table:
         notes = [] if item.available else ["unavailable"]
         notes += (_FLAG_WORDS[flag] for flag in item.flags)
         name = Text(printable(item.title or item.category or ""))
-        cells = (item.part.value, name, palette_text(item.colors), ", ".join(notes))
+        cells = (item.part.value, name, _colors(item), ", ".join(notes))
         table.add_row(Text(printable(item.id)), *cells)
     return table
 
@@ -57,6 +57,13 @@ def problem_lines(summary: IndexSummary) -> Iterator[str]:
         yield from map(printable, lines[:_MOST_LISTED])
         if len(lines) > _MOST_LISTED:
             yield f"... and {len(lines) - _MOST_LISTED:,} more, which --json lists."
+
+
+def _colors(item: Item) -> Text:
+    """A dot for each swatch, and the name of the main one."""
+    dots = Text.assemble(*(("●", swatch.hex) for swatch in item.colors))
+    dots.pad_right(4 - len(dots))
+    return dots + item.colors[0].name
 
 
 def _counted(counts: Iterable[tuple[str, int]]) -> str:

@@ -10,6 +10,7 @@ from sartor.catalog.database import check_capacity, is_catalog
 from sartor.catalog.record import Listing
 from sartor.catalog.sources.entry import Entry, PassedOver, Source
 from sartor.catalog.sources.labels import read_label
+from sartor.catalog.sources.table import plain_id
 from sartor.outfit import Part
 from sartor.vision.decoding import SUFFIXES
 from sartor.vision.photo import is_photo_file
@@ -41,7 +42,7 @@ def _entries(folder: Path) -> Iterator[Entry | PassedOver]:
             continue
         # A name that is not valid Unicode cannot be stored as it is.
         key = os.fsencode(name).decode(errors="backslashreplace")
-        relative = PurePosixPath(key)
+        relative = PurePosixPath(plain_id(key))
         ids = (relative.stem, "-".join((*relative.parts[:-1], relative.stem)))
         part, category = _label((top, *relative.parts[:-1]))
         listing = Listing(part, category, attributes={"image": key})

@@ -9,7 +9,7 @@ from sartor.catalog.database import MAX_CATALOG_ITEMS, check_capacity
 from sartor.catalog.record import Listing
 from sartor.catalog.sources.entry import Entry, Origin, Source, is_url
 from sartor.catalog.sources.labels import read_gender, read_label, read_title, read_truth
-from sartor.catalog.sources.table import Row, Table
+from sartor.catalog.sources.table import Row, Table, plain_id
 from sartor.outfit import Part
 
 _OWN_COLUMNS = {"id", "image", "part", "category", "title", "available", "group"}
@@ -27,7 +27,7 @@ def _entries(table: Table) -> Iterator[Entry]:
         id, image = row.id("id"), row.get("image") or ""
         photos = (_origin(image, folder),) if image else ()
         name = unquote(image.partition("?")[0]) if is_url(image) else image.replace("\\", "/")
-        ids = (id or PurePosixPath(name).stem or "item",)
+        ids = (id or plain_id(PurePosixPath(name).stem) or "item",)
         yield Entry(id or image or row.place, ids, photos, _listing(row), row.place)
 
 

@@ -1,6 +1,7 @@
 """The words that people use for parts, garments, stock and gender."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from sartor.catalog.sources.table import Row
@@ -47,13 +48,18 @@ _TRUTHS = {
 }
 
 
+def folded(text: str | None) -> str:
+    """A word without its letter case or its typography, such as full-width letters."""
+    return unicodedata.normalize("NFKC", text or "").strip().lower()
+
+
 @lru_cache(maxsize=4096)
 def read_label(label: str | None) -> tuple[Part | None, Garment | None]:
     """The part and garment that a folder's or a category's name settles, if any.
 
     "Coats & Jackets" settles the part alone, and "Shirts and trousers" nothing.
     """
-    text = (label or "").strip().lower()
+    text = folded(label)
     if text in _PARTS:
         return _PARTS[text], None
     garments = {garment for phrase in _LIST.split(text) if (garment := find_garment(phrase))}
@@ -63,12 +69,12 @@ def read_label(label: str | None) -> tuple[Part | None, Garment | None]:
 
 def read_title(title: str | None) -> tuple[Part | None, Garment | None]:
     """The same for a product's title, whose asides do not count: "Dress - cap sleeves"."""
-    return read_label(next(filter(find_garment, _ASIDE.split((title or "").lower())), None))
+    return read_label(next(filter(find_garment, _ASIDE.split(folded(title))), None))
 
 
 def read_gender(text: str | None) -> str | None:
     """`male`, `female` or `unisex`, if the text says so."""
-    named = {name for name, words in _GENDERS.items() if words.search((text or "").lower())}
+    named = {name for name, words in _GENDERS.items() if words.search(folded(text))}
     return "unisex" if len(named) > 1 else next(iter(named), None)
 
 
@@ -76,7 +82,7 @@ def read_truth(row: Row, column: str, *, default: bool) -> bool:
     """A cell that says yes or no."""
     if (text := row.get(column)) is None:
         return default
-    truth = _TRUTHS.get(re.sub(r"[\s_-]", "", text.lower()))
+    truth = _TRUTHS.get(re.sub(r"[\s_-]", "", folded(text)))
     if truth is None:
         raise row.error(f"{column} is {text!r}. Write true or false, or in stock or out of stock.")
     return truth
@@ -84,7 +90,7 @@ def read_truth(row: Row, column: str, *, default: bool) -> bool:
 
 def is_outfit_material(label: str) -> bool:
     """False for a category or title, such as "coat hanger", that only sounds like a garment."""
-    text = label.lower()
+    text = folded(label)
     if _UNDERNEATH.search(text):
         return False
     head = _ASIDE.split(text)[0]

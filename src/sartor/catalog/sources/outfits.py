@@ -6,11 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sartor.catalog.sources.polyvore import find_polyvore
-from sartor.catalog.sources.table import find_table, read_json_lines, read_lines
+from sartor.catalog.sources.polyvore import SPLITS, find_polyvore
+from sartor.catalog.sources.table import find_table, plain_id, read_json_lines, read_lines
 from sartor.errors import SartorError
 
-SPLITS = ("train", "valid", "test")
+__all__ = ["SPLITS", "OutfitRow", "read_ids", "read_outfits"]
 
 _SPLIT_NAMES = {name: name for name in SPLITS} | {
     "training": "train",
@@ -48,7 +48,7 @@ def read_outfits(path: str | PathLike[str]) -> list[OutfitRow]:
     return outfits
 
 
-def read_split(text: str | None, place: str) -> str | None:
+def _read_split(text: str | None, place: str) -> str | None:
     if not text:
         return None
     if (split := _SPLIT_NAMES.get(text.lower())) is None:
@@ -61,12 +61,12 @@ def read_ids(fields: dict[str, Any], name: str, place: str) -> tuple[str, ...]:
     ids = fields.get(name)
     if not isinstance(ids, list) or not all(type(id) in (str, int) for id in ids):
         raise SartorError(f'{place}: "{name}" must be a list of ids, such as ["a", "b"].')
-    return tuple(str(id).strip() for id in ids)
+    return tuple(plain_id(str(id)) for id in ids)
 
 
 def _from_json_lines(path: Path) -> Iterator[OutfitRow]:
     for number, (place, fields) in enumerate(read_json_lines(path), 1):
-        split = read_split(str(fields.get("split") or ""), place)
+        split = _read_split(str(fields.get("split") or ""), place)
         yield OutfitRow(str(fields.get("outfit", number)), read_ids(fields, "items", place), split)
 
 
@@ -80,7 +80,7 @@ def _from_table(path: Path) -> list[OutfitRow]:
             blank = "outfit" if name is None else "item"
             raise row.error(f"`{blank}` is blank. Give every row an outfit and an item.")
         items.setdefault(name, {})[item] = None
-        split = read_split(row.get("split"), row.place)
+        split = _read_split(row.get("split"), row.place)
         if split is not None and splits.setdefault(name, split) != split:
             raise row.error(
                 f"outfit {name!r} is in {split} here, but in {splits[name]} above. Choose one."

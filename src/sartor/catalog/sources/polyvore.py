@@ -17,8 +17,9 @@ from sartor.errors import SartorError, require_extra
 from sartor.garments import find_garment
 from sartor.outfit import Part
 
-_SPLITS = ("train", "valid", "test")
+SPLITS = ("train", "valid", "test")
 _VARIANTS = ("disjoint", "nondisjoint")
+_NOT_WORN = PassedOver(NOT_CLOTHING)
 _METADATA = "polyvore_item_metadata.json"
 _SEMANTIC_PARTS = {
     "all-body": Part.FULL,
@@ -34,11 +35,11 @@ _SEMANTIC_PARTS = {
 
 def find_polyvore(folder: Path) -> "Polyvore | None":
     """The data set in a folder: Maryland's, or Polyvore Outfits or one of its variants."""
-    if any((folder / f"{split}_no_dup.json").is_file() for split in _SPLITS):
+    if _by_split(folder, "_no_dup.json"):
         return Maryland(folder)
-    if variants := tuple(folder / name for name in _VARIANTS if _has_sets(folder / name)):
+    if variants := tuple(folder / name for name in _VARIANTS if _by_split(folder / name)):
         return PolyvoreOutfits(folder, variants)
-    if folder.resolve().name in _VARIANTS and _has_sets(folder):
+    if folder.resolve().name in _VARIANTS and _by_split(folder):
         return PolyvoreOutfits(folder.resolve().parent, (folder,))
     return None
 
@@ -110,8 +111,7 @@ class Maryland(Polyvore):
     """Han et al. 2017. An item's id is its token."""
 
     def _set_files(self) -> dict[str, Path]:
-        paths = {split: self.root / f"{split}_no_dup.json" for split in _SPLITS}
-        return {split: path for split, path in paths.items() if path.is_file()}
+        return _by_split(self.root, "_no_dup.json")
 
     def _question_files(self, split: str) -> tuple[Path | None, Path | None]:
         if split != "test":
@@ -131,7 +131,7 @@ class Maryland(Polyvore):
     def _entries(self) -> Iterator[Entry | PassedOver]:
         lines = (line.strip().partition(" ") for line in read_lines(self.root / "category_id.txt"))
         categories = {number: name for number, _, name in lines}
-        images = _images(self.root)
+        images = _require_images(self.root)
         for path in self._set_files().values():
             for set_id, items in _read_sets(path):
                 with _expecting(path):
@@ -153,7 +153,7 @@ class PolyvoreOutfits(Polyvore):
             warnings.warn(
                 f"Using the disjoint variant. For the other, name {self.variants[1]}.", stacklevel=1
             )
-        return _variant_files(self.variants[0])
+        return _by_split(self.variants[0])
 
     def _question_files(self, split: str) -> tuple[Path | None, Path | None]:
         folder = self.variants[0]
@@ -190,7 +190,7 @@ class PolyvoreOutfits(Polyvore):
     def _worn_ids(self) -> dict[str, None]:
         ids: dict[str, None] = {}
         for variant in self.variants:
-            for path in _variant_files(variant).values():
+            for path in _by_split(variant).values():
                 with _expecting(path):
                     ids |= {str(i["item_id"]): None for _, items in _read_sets(path) for i in items}
         return ids
@@ -208,13 +208,9 @@ class PolyvoreOutfits(Polyvore):
                 if id in wanted:
                     del wanted[id]
                     yield id, Embedded(f"the photo of {id}", content)
-            images = self.root / "images"
         else:
-            images = _images(self.root)
-        yield from ((id, images / f"{id}.jpg") for id in wanted)
-
-
-_NOT_WORN = PassedOver(NOT_CLOTHING)
+            _require_images(self.root)
+        yield from ((id, self.root.resolve() / "images" / f"{id}.jpg") for id in wanted)
 
 
 def _maryland_listing(category: str | None, item: dict[str, Any]) -> Listing | None:
@@ -293,20 +289,16 @@ def _expecting(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _variant_files(variant: Path) -> dict[str, Path]:
-    paths = {split: variant / f"{split}.json" for split in _SPLITS}
+def _by_split(folder: Path, ending: str = ".json") -> dict[str, Path]:
+    paths = {split: folder / f"{split}{ending}" for split in SPLITS}
     return {split: path for split, path in paths.items() if path.is_file()}
-
-
-def _has_sets(variant: Path) -> bool:
-    return bool(_variant_files(variant))
 
 
 def _first(folder: Path, pattern: str) -> Path | None:
     return min(folder.glob(pattern), default=None)
 
 
-def _images(root: Path) -> Path:
+def _require_images(root: Path) -> Path:
     if not (root / "images").is_dir():
         raise SartorError(f"{root} has no folder `images`. Unpack the data set's photos there.")
     return root.resolve() / "images"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sartor.catalog.record import Listing
 from sartor.catalog.sources.entry import NOT_CLOTHING, Entry, PassedOver, is_url
+from sartor.catalog.sources.labels import folded
 from sartor.catalog.sources.taxonomy import classify
 
 
@@ -61,7 +62,7 @@ class Product:
 
 def colorway(color: str | None) -> str:
     """A color's name as it stands in an id: `Navy / White` is `navy-white`."""
-    return "-".join(re.findall(r"\w+", (color or "").casefold()))
+    return "-".join(re.findall(r"\w+", folded(color)))
 
 
 def _joined(values: Iterable[str | None]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from urllib.parse import quote
 
 from sartor.catalog.sources.entry import NOT_CLOTHING, Entry, PassedOver, Source
-from sartor.catalog.sources.labels import read_gender, read_truth
+from sartor.catalog.sources.labels import folded, read_gender, read_truth
 from sartor.catalog.sources.products import Product, Variant, colorway
 from sartor.catalog.sources.spool import grouped
 from sartor.catalog.sources.table import Row, Table
@@ -24,7 +24,7 @@ _CLASSIC_NAMES = {
 _OPTIONS = ("option1", "option2", "option3")
 _COLOR = re.compile(r"colou?r|couleur|farbe|farve|färg|kleur|^cor$")
 _SIZE = re.compile(r"size|taille|talla|taglia|größe|storlek|maat")
-_QUANTITY = re.compile(r"[-+]?\d[\d.,' \u00a0]*")
+_QUANTITY = re.compile(r"([-\u2212]?)\+?(\d[\d.,'\s]*)")
 
 
 def is_shopify_header(columns: Collection[str]) -> bool:
@@ -116,9 +116,9 @@ def _in_stock(row: Row) -> bool:
     policy = (row.get("variant_inventory_policy") or "deny").lower()
     if not row.get("variant_inventory_tracker") or quantity is None:
         return True
-    if not _QUANTITY.fullmatch(quantity):
+    if not (number := _QUANTITY.fullmatch(folded(quantity))):
         raise row.error(f"the inventory quantity is {quantity!r}. Write a whole number.")
-    has_some = not quantity.startswith("-") and re.search("[1-9]", quantity) is not None
+    has_some = not number[1] and re.search("[1-9]", number[2]) is not None
     return has_some or policy in ("continue", "true", "yes")
 
 

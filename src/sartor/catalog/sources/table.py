@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import Any
 from sartor.errors import SartorError
 
 _SEPARATORS = ",\t;|"
+_CODE_FENCE = "```"
 _LINES_ABOVE_HEADER = 50
 _LONGEST_CELL = 2**24
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d|\dE\+\d\d")
@@ -21,6 +23,11 @@ _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d|\dE\+\d\d")
 def column_name(heading: str) -> str:
     """A heading in the one spelling that Sartor uses: `Image Link` is `image_link`."""
     return "_".join(heading.casefold().split())
+
+
+def plain_id(text: str) -> str:
+    """An id with its accents composed, as they are typed; macOS takes them apart in file names."""
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def read_lines(path: Path) -> Generator[str, None, None]:
@@ -82,7 +89,7 @@ class Row:
                 f"the id {value!r} is a long number that a spreadsheet has rounded. "
                 "Format the column as text, and enter the ids again."
             )
-        return value
+        return value and plain_id(value)
 
     def error(self, problem: str) -> SartorError:
         return SartorError(f"{self.place}: {problem}")
@@ -112,7 +119,8 @@ class Table:
                 )
             if whole and named and not ended and len(cells) < width:
                 raise row.error("the file stops in the middle of this row. Export it again.")
-            if any(column_name(cell) != name for name, cell in named.items()):
+            is_header_again = all(column_name(cell) == name for name, cell in named.items())
+            if not (is_header_again or cells[0] == _CODE_FENCE):
                 yield row
 
     def count_rows(self) -> int:
@@ -176,5 +184,5 @@ def _split(lines: Iterator[str], separator: str, *, strict: bool = False) -> Ite
 
 def _clean(cell: str) -> str:
     """A cell without its padding, or the apostrophe that keeps it from being a formula."""
-    cell = cell.strip().strip("\ufeff\u200b")
+    cell = cell.replace("\0", "").strip().strip("\ufeff\u200b")
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from sartor.catalog.sources.labels import is_outfit_material, read_label, read_title
+from sartor.catalog.sources.labels import folded, is_outfit_material, read_label, read_title
 from sartor.garments import Garment
 from sartor.outfit import Part
 
@@ -18,7 +18,7 @@ _OTHER_BRANCHES = re.compile(
 )
 _WORN_ELSEWHERE = {"backpacks", "briefcases", "messenger bags", "tote bags", "eyeglasses"}
 _WORN_UNDERNEATH_BUT_SEEN = {"socks", "hosiery"}
-_NUMBER = re.compile(r"(\d+)(?:\.0|\s*-.*)?")
+_NUMBER = re.compile(r"(\d{1,9}(?:\.\d+)?(?:E\+0\d)?)(?:\s*-.*)?")
 
 # Google's ids for all that can be part of an outfit, under the label that each one amounts to.
 _NUMBERS = {
@@ -62,7 +62,7 @@ _NUMBERS = {
     "backpack": "100",
     "glasses": "524",
 }
-_LABELS = {number: label for label, numbers in _NUMBERS.items() for number in numbers.split()}
+_LABELS = {int(id): label for label, ids in _NUMBERS.items() for id in ids.split()}
 
 
 def classify(standard: str | None, own: str | None, title: str | None) -> Kind | None:
@@ -90,7 +90,8 @@ def classify(standard: str | None, own: str | None, title: str | None) -> Kind |
 @lru_cache(maxsize=4096)
 def _read_standard(category: str) -> Kind | None:
     if number := _NUMBER.fullmatch(category):
-        return read_label(_LABELS[number[1]]) if number[1] in _LABELS else None
+        label = _LABELS.get(round(float(number[1])))
+        return None if label is None else read_label(label)
     steps = _steps(category)
     if _OTHER_BRANCHES.match(steps[0]):
         return read_label(steps[-1]) if steps[-1] in _WORN_ELSEWHERE else None
@@ -107,4 +108,4 @@ def _read_path(path: str) -> Kind | None:
 
 
 def _steps(path: str) -> list[str]:
-    return [step.strip() for step in path.lower().split(">")]
+    return [step.strip() for step in folded(path).split(">")]
