@@ -1,12 +1,13 @@
 """`sartor serve`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import sartor
-from sartor.cli.console import ModelOption, tell
+from sartor.cli.console import ModelOption, progress_bars, tell
 
 
 def serve(
@@ -22,8 +23,13 @@ def serve(
     ] = None,
 ) -> None:
     """Start the web page and the HTTP API."""
+    with ExitStack() as starting:
+        progress = starting.enter_context(progress_bars())
 
-    def ready(address: str) -> None:
-        tell(f"Sartor is at {address}, and its API at {address}/docs. Ctrl+C stops it.")
+        def ready(address: str) -> None:
+            starting.close()
+            tell(f"Sartor is at {address}, and its API at {address}/docs. Ctrl+C stops it.")
 
-    sartor.serve(catalog, port=port, host=host, model=model, token=token, ready=ready)
+        sartor.serve(
+            catalog, port=port, host=host, model=model, token=token, ready=ready, progress=progress
+        )

@@ -12,6 +12,7 @@ from sartor import report
 from sartor.api.demo import DEMO_PHOTOS
 from sartor.catalog.store import Catalog
 from sartor.graders.grader import Grader
+from sartor.outfit import MAX_ITEMS
 from sartor.web import closet_routes, outfit_routes, pages, schemas
 from sartor.web.failures import answer_errors
 from sartor.web.guards import Guard
@@ -31,6 +32,7 @@ def create_app(catalog: Catalog, grader: Grader, *, token: str | None = None) ->
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        form_limits={"max_files": MAX_ITEMS, "max_fields": MAX_ITEMS, "max_part_size": 16_384},
         generate_unique_id_function=lambda route: route.name,
         responses={
             "4XX": {"model": schemas.Failure, "description": "The request is refused."},

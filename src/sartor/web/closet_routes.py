@@ -85,11 +85,7 @@ async def remove_item(id: schemas.Id, room: Room) -> None:
     await room.photos.run(lambda: room.catalog.remove([id]))
 
 
-@router.get(
-    "/picture",
-    response_class=Response,
-    responses={200: {"content": {"image/webp": {}}}},
-)
+@router.get("/picture", response_class=Response, responses={200: {"content": {"image/webp": {}}}})
 async def get_picture(
     id: schemas.Id,
     room: Room,
@@ -99,8 +95,8 @@ async def get_picture(
     """An item's cut-out, photo or edge image."""
     look = await room.quick.run(lambda: room.catalog.look(id))
     picture = await room.photos.run(lambda: draw(room.catalog.folder, look, view))
-    caching = "private, max-age=604800, immutable" if version == look.key else "private, no-cache"
-    return Response(picture, media_type="image/webp", headers={"Cache-Control": caching})
+    lasting = {"Cache-Control": "private, max-age=604800, immutable"}
+    return Response(picture, 200, lasting if version == look.key else None, "image/webp")
 
 
 @router.get("/outfits", response_model=list[schemas.SavedOutfit])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Form, Response, UploadFile
+from pydantic_core import to_json
 
 from sartor.api import explaining, styling
 from sartor.errors import SartorError
@@ -20,11 +21,7 @@ router = APIRouter(prefix="/api", tags=["Outfits"])
 @router.post("/explain", response_model=schemas.Explanation)
 async def explain(body: schemas.OutfitRequest, room: Room) -> Response:
     """Score an outfit of catalogue items, and say why."""
-
-    def work() -> Response:
-        return json_response(room.explain([body.items])[0].to_dict())
-
-    return await room.quick.run(work)
+    return await room.quick.run(lambda: json_response(next(room.explain([body.items])).to_dict()))
 
 
 @router.post("/explain/photos", response_model=schemas.Explanation)
@@ -80,4 +77,9 @@ def _options(body: schemas.SearchRequest, room: Workroom) -> dict[str, Any]:
 
 
 async def _search(room: Workroom, find: Callable[[], Iterable[Explanation | Fix]]) -> Response:
-    return await room.searches.run(lambda: json_response([one.to_dict() for one in find()]))
+    def work() -> Response:
+        # One at a time: as dictionaries, a large batch takes ten times the memory of its text.
+        body = b"[%b]" % b",".join(to_json(one.to_dict()) for one in find())
+        return Response(body, media_type="application/json")
+
+    return await room.searches.run(work)

@@ -59,7 +59,7 @@ async def board(at: At, room: Room) -> Response:
             here="/",
             shelf=_shelf(room.catalog, at),
             worn=worn,
-            explanation=room.explain([outfit])[0] if len(worn) >= MIN_ITEMS else None,
+            explanation=next(room.explain([outfit])) if len(worn) >= MIN_ITEMS else None,
         )
 
     return await room.pages.run(work)

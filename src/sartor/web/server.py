@@ -12,6 +12,8 @@ from sartor.api.resolving import CatalogSource
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
 from sartor.graders.loading import ModelSource, load_model
+from sartor.progress import Progress, silent
+from sartor.styling.wardrobe import Wardrobe
 from sartor.web.app import create_app
 from sartor.web.guards import is_loopback
 
@@ -27,18 +29,20 @@ def serve(
     model: ModelSource = None,
     token: str | None = None,
     ready: Callable[[str], None] = lambda address: None,
+    progress: Progress = silent,
 ) -> None:
     """Serve a catalogue, or the closet in the user's data folder, until interrupted.
 
     A `host` other than loopback needs a `token`. Port 0 takes any free port. `ready` is given the
     server's address once it accepts connections.
     """
-    check_exposure(host, token)
+    _check_exposure(host, token)
     grader = load_model(model)
     if catalog is None:
         catalog = Catalog(user_data_path("sartor", appauthor=False) / "closet", create=True)
+    store = Catalog.of(catalog)
     config = uvicorn.Config(
-        create_app(Catalog.of(catalog), grader, token=token),
+        create_app(store, grader, token=token),
         log_level="warning",
         access_log=False,
         server_header=False,
@@ -47,11 +51,13 @@ def serve(
         timeout_graceful_shutdown=10,
     )
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        # Computes any missing features and encodes the items, so that no request waits for that.
+        Wardrobe(store, grader, progress=progress)
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])
 
 
-def check_exposure(host: str, token: str | None) -> None:
+def _check_exposure(host: str, token: str | None) -> None:
     """Refuse to open the catalogue to a network without a token that is hard to guess."""
     if token is None and not is_loopback(host):
         raise SartorError(

@@ -1,6 +1,6 @@
 """What every request works with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -27,9 +27,9 @@ class Workroom:
     photos: Lane = field(default_factory=lambda: Lane(threads=_spare_cores(), places=64))
     """Whatever reads a photo or waits for the disk."""
 
-    def explain(self, outfits: Iterable[Sequence[str]]) -> list[Explanation]:
+    def explain(self, outfits: Iterable[Sequence[str]]) -> Iterator[Explanation]:
         """Explain lists of ids. Unlike `explain`, `grade` never takes a string for a path."""
-        return list(grade(self.catalog, outfits, model=self.grader))
+        return grade(self.catalog, outfits, model=self.grader)
 
 
 def _spare_cores() -> int:
