@@ -14,8 +14,6 @@ class Labelled:
     path: Path
     part: Part
     category: str
-    color: str
-    """The shop's word for it; empty for phone photos."""
     source: str
     """The contributor, or the product: photos of one source never straddle a fold."""
 
@@ -52,6 +50,5 @@ def _labelled(folder: Path, row: dict[str, str], source: str) -> Labelled:
         folder / row["image"],
         Part(row["part"]),
         row["category"],
-        row.get("color", ""),
         row[source],
     )
