@@ -20,7 +20,7 @@ MOST_BYTES = 300_000
 def screenshot(url: str) -> Image.Image:
     """The demo's flawed outfit, down to the end of its fixes."""
     with running_chromium() as browser:
-        page = browser.new_page(viewport={"width": WIDTH, "height": 1400}, color_scheme="light")
+        page = browser.new_page(viewport={"width": WIDTH, "height": 1400}, device_scale_factor=1.25)
         page.set_default_timeout(600_000)  # A first run downloads the backbone.
         page.goto(url)
         page.get_by_text("Try the demo closet").click()

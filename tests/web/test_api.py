@@ -49,7 +49,7 @@ def test_an_item_is_added_corrected_and_removed(client, new_photo):
     assert added.status_code == 201
     assert client.post("/api/items", **sent).json() == added.json()
     address = "/api/items/tops/new one"
-    client.patch(address, json={"part": "outer", "color": "navy", "available": False})
+    client.patch(address, json={"part": "Outer", "color": "navy", "available": False})
     item = client.get(address).json()
     assert (item["part"], item["colors"][0]["name"], item["available"]) == ("outer", "navy", False)
     assert client.delete(address).status_code == 204
@@ -87,6 +87,7 @@ def test_saved_outfits_export_as_a_file_that_training_reads(client, tmp_path):
         ("POST", "/api/suggest", {"json": {"count": 3}}, 422, "bad_request", "count"),
         ("POST", "/api/items", {"files": {"photo": ("a.jpg", b"a")}}, 422, "bad_photo", "a.jpg"),
         ("PATCH", "/api/items/tan-tote", {"json": {"color": "x"}}, 422, "cannot_do", "navy"),
+        ("POST", "/api/suggest", {"content": "{}"}, 422, "bad_request", "Content-Type"),
         ("POST", "/demo", {}, 422, "cannot_do", "empty closet"),
         ("GET", "/api/explain", {}, 405, "method_not_allowed", "Not Allowed"),
         ("GET", "/static/nothing.js", {}, 404, "not_found", "Not Found"),

@@ -184,10 +184,14 @@ def test_nothing_spills_over_a_phones_width(page):
 
 def test_the_api_docs_work_offline(page):
     page.goto("/docs")
-    page.get_by_text("/health").click()
+    page.get_by_text("Add Item").click()
     page.get_by_role("button", name="Try it out").click()
+    page.set_input_files("input[type=file]", DEMO_PHOTOS / "tan-tote.webp")
     page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text('"status": "ok"')
+    assert re.search(
+        '"id": "tan-tote",\\s+"part": "accessory"',
+        page.locator(".live-responses-table").inner_text(),
+    )
 
 
 def test_a_large_closet_comes_in_pages(drawn_closet, monkeypatch):
@@ -198,6 +202,11 @@ def test_a_large_closet_comes_in_pages(drawn_closet, monkeypatch):
         shown = [re.findall('data-details="(.*?)"', html) for html in pages]
         assert [len(ids) for ids in shown] == [10, 10, 2]
         assert {id for ids in shown for id in ids} == {item.id for item in catalog.items()}
+
+
+def test_the_board_points_out_a_second_pair_of_shoes(client):
+    assert "not usually worn together" not in client.get(BOARD).text
+    assert "not usually worn together" in client.get(f"{BOARD}&item=brown-boots").text
 
 
 def test_a_bookmarked_board_opens_without_its_removed_items(client):

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 
 from sartor.errors import PhotoError
-from sartor.outfit import Part
 from sartor.report.export import write_outfits
 from sartor.vision.photo import Photo, load_photo
 from sartor.web import schemas
@@ -23,8 +22,13 @@ _LONGEST_NAME = 200
 
 def read_upload(upload: UploadFile) -> Photo:
     """The client's file name is only a label: it names the photo in ids and messages."""
-    name = PureWindowsPath(upload.filename or "").name[-_LONGEST_NAME:]
-    return load_photo(upload.file.read(), name=name if name.strip(". ") else "photo")
+    name = PureWindowsPath(upload.filename or "").name[-_LONGEST_NAME:].lstrip(". ")
+    return load_photo(upload.file.read(), name=name or "photo")
+
+
+def _blank_field(description: str) -> Any:
+    """Without the empty example, the docs' form would fill the field with "string"."""
+    return Form(description=description, examples=[""])
 
 
 @router.get("/items", response_model=list[schemas.Item])
@@ -44,10 +48,10 @@ async def list_items(wanted: Annotated[schemas.ItemQuery, Query()], room: Room) 
 async def add_item(
     photo: UploadFile,
     room: Room,
-    id: Annotated[schemas.Words | None, Form(description="Otherwise the file's name.")] = None,
-    part: Annotated[Part | None, Form(description="Otherwise it is recognised.")] = None,
-    category: Annotated[schemas.Words | None, Form()] = None,
-    title: Annotated[schemas.Words | None, Form()] = None,
+    id: Annotated[schemas.Words | None, _blank_field("Otherwise the file's name.")] = None,
+    part: Annotated[schemas.StatedPart | None, _blank_field("Otherwise recognised.")] = None,
+    category: Annotated[schemas.Words | None, _blank_field("Otherwise recognised.")] = None,
+    title: Annotated[schemas.Words | None, _blank_field("What to call it.")] = None,
 ) -> Response:
     """Add a photo of one item. It is on disk when the answer comes, and can be sent again."""
 

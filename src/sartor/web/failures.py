@@ -51,6 +51,8 @@ def as_refusal(error: Exception, folder: Path) -> Refusal:
     if isinstance(error, HTTPException):
         code = HTTPStatus(error.status_code).name.lower()
         return Refusal(error.status_code, code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
+        return Refusal(422, "bad_request", "Send JSON with 'Content-Type: application/json'.")
     if isinstance(error, RequestValidationError):
         faults = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}." for one in error.errors()[:5])
         return Refusal(422, "bad_request", " ".join(faults))

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from sartor.api import explaining, styling
 from sartor.errors import SartorError
-from sartor.outfit import MAX_ITEMS, MIN_ITEMS, Explanation, Part
+from sartor.outfit import MAX_ITEMS, MIN_ITEMS, Explanation
 from sartor.styling.fixing import Fix
 from sartor.web import schemas
 from sartor.web.closet_routes import read_upload
@@ -29,7 +29,8 @@ async def explain_photos(
     photos: Annotated[list[UploadFile], File(min_length=MIN_ITEMS, max_length=MAX_ITEMS)],
     room: Room,
     parts: Annotated[
-        list[Part] | None, Form(description="One for each photo; otherwise they are recognised.")
+        list[schemas.StatedPart] | None,
+        Form(description="One for each photo; otherwise they are recognised."),
     ] = None,
 ) -> Response:
     """Score an outfit from photos, which are not kept."""

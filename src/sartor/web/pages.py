@@ -1,7 +1,8 @@
 """The web pages: the closet, the outfit board and saved outfits. They change things by the API."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -11,8 +12,10 @@ from pydantic import Field
 from sartor.api import styling
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
-from sartor.outfit import MIN_ITEMS, Item
+from sartor.graders.reasons import describe
+from sartor.outfit import MIN_ITEMS, Explanation, Item
 from sartor.styling.options import Action
+from sartor.styling.rules import Rules, role_of
 from sartor.web import schemas
 from sartor.web.demo import add_demo, demo_ids
 from sartor.web.failures import without_paths
@@ -24,6 +27,7 @@ router = APIRouter(include_in_schema=False)
 _ITEMS_A_PAGE = 60
 _OUTFITS_A_PAGE = 24
 _ROW = 4
+_RULES = Rules(dress_over_trousers=True)
 
 
 class Address(schemas.Filters):
@@ -52,14 +56,13 @@ async def board(at: At, room: Room) -> Response:
         if not len(room.catalog):
             return RedirectResponse("/closet", 303)
         worn = _worn(room.catalog, at)
-        outfit = [item.id for item in worn]
         return render(
             "board.html",
             room.catalog,
             here="/",
             shelf=_shelf(room.catalog, at),
             worn=worn,
-            explanation=next(room.explain([outfit])) if len(worn) >= MIN_ITEMS else None,
+            explanation=_explained(room, worn) if len(worn) >= MIN_ITEMS else None,
         )
 
     return await room.pages.run(work)
@@ -119,6 +122,16 @@ async def remove_demo(room: Room) -> None:
 def _worn(catalog: Catalog, at: Address) -> list[Item]:
     """A bookmarked board still opens after some of its items are removed."""
     return catalog.get(id for id in dict.fromkeys(at.item) if id in catalog)
+
+
+def _explained(room: Workroom, worn: list[Item]) -> Explanation:
+    """One click too many puts on a second pair of shoes, which the score would not mind."""
+    [explanation] = room.explain([[item.id for item in worn]])
+    for one, other in combinations(worn, 2):
+        if _RULES.clashes[role_of(one), role_of(other)]:
+            note = f"The {describe(one)} and the {describe(other)} are not usually worn together."
+            return replace(explanation, warnings=(note, *explanation.warnings))
+    return explanation
 
 
 def _shelf(catalog: Catalog, at: Address) -> Shelf:

@@ -7,7 +7,7 @@ fields, so the tests notice when the two drift apart.
 from typing import Annotated, Any, Literal
 
 from fastapi import Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import to_json
 
 from sartor.catalog.database import MAX_CATALOG_ITEMS
@@ -19,6 +19,7 @@ MOST_RESULTS = 100
 
 Id = Annotated[str, Field(min_length=1, max_length=1000, description="An id in the catalogue.")]
 Words = Annotated[str, Field(max_length=200)]
+StatedPart = Annotated[Part, BeforeValidator(lambda text: str(text).strip().lower())]
 SomeIds = Annotated[list[Id], Field(max_length=MAX_ITEMS)]
 OutfitIds = Annotated[list[Id], Field(min_length=MIN_ITEMS, max_length=MAX_ITEMS)]
 
@@ -57,7 +58,7 @@ class FixRequest(SearchRequest):
 
 class CompleteRequest(SearchRequest):
     items: Annotated[SomeIds, Field(min_length=1)]
-    part: Part | None = None
+    part: StatedPart | None = None
     """What to add; otherwise whatever the outfit lacks."""
 
 
@@ -73,7 +74,7 @@ class SuggestRequest(SearchRequest):
 class Filters(BaseModel):
     """Which items to show."""
 
-    part: Part | None = None
+    part: StatedPart | None = None
     color: Words | None = Field(None, description="The name of the main colour.")
     search: Words | None = Field(None, description="Words that all describe the item.")
 
@@ -86,7 +87,7 @@ class ItemQuery(Filters):
 class Correction(Schema):
     """What to change of an item. A field that is left out stays as it is."""
 
-    part: Part | None = None
+    part: StatedPart | None = None
     color: Words | None = None
     """The main colour, as a name or as #rrggbb."""
     category: Words | None = None
