@@ -22,13 +22,14 @@ SIDE = 160
 _STRETCH = np.round(28 * np.tanh((np.arange(256) - 128) / 7)).astype(np.int16)
 
 
-_CLOSER_BELOW = 0.3
+_SMALL_ITEM = 0.3
 """An item whose surroundings take less of the frame than this gets a second, closer look."""
 _SPECK = 0.08
 """A piece smaller than this share of the largest is not the other shoe, but a mistake."""
 _SURE = 2.0
 """The size of logit, a chance of 88%, from which the network is taken to have decided."""
-_DOUBTFUL_FROM = 0.25
+_LOOK_AGAIN_FROM = 0.05
+_DOUBTFUL_FROM = 0.2
 _LEAST_ITEM = 0.001
 _TRIMMED_CORNERS = 0.98
 
@@ -52,15 +53,17 @@ def cut_out(photo: Photo) -> Cutout:
     logits = _logits(photo.pixels)
     mask = _without_specks(logits > 0)
     window = _surroundings(mask)
-    if 0 < mask[window].size < _CLOSER_BELOW * mask.size:
-        logits[window] = _logits(photo.pixels[window])
-        mask[window] = _without_specks(logits[window] > 0)
+    small = mask[window].size < _SMALL_ITEM * mask.size
+    if mask.any() and (small or _doubt(logits, mask) > _LOOK_AGAIN_FROM):
+        # Closer, and in a mirror, so that the second look makes other mistakes than the first.
+        closer = _logits(photo.pixels[window][:, ::-1])[:, ::-1]
+        logits[window] = 0.3 * logits[window] + 0.7 * closer
+        mask = _without_specks(logits > 0)
 
     mask &= visible
-    area = int(np.count_nonzero(mask))
-    if area < _LEAST_ITEM * mask.size:
+    if np.count_nonzero(mask) < _LEAST_ITEM * mask.size:
         return Cutout(visible, doubtful=True)
-    return Cutout(mask, doubtful=_undecided(logits) > _DOUBTFUL_FROM * area)
+    return Cutout(mask, doubtful=_doubt(logits, mask) > _DOUBTFUL_FROM)
 
 
 def network_input(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
@@ -81,7 +84,10 @@ def _logits(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
 
 
 def _without_specks(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    outlines, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    # Pieces that nearly touch count as one, or a chain would lose its links one by one.
+    reach = max(mask.shape) // 32 + 1
+    joined = cv2.dilate(mask.view(np.uint8), np.ones((reach, reach), np.uint8))
+    outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     areas = [cv2.contourArea(outline) for outline in outlines]
     least = _SPECK * max(areas, default=0)
     specks = [outline for outline, area in zip(outlines, areas, strict=True) if area < least]
@@ -97,11 +103,12 @@ def _surroundings(mask: NDArray[np.bool_]) -> tuple[slice, slice]:
     )
 
 
-def _undecided(logits: NDArray[np.float32]) -> int:
-    """The pixels that the network is unsure of, apart from the thin band that every outline has."""
+def _doubt(logits: NDArray[np.float32], mask: NDArray[np.bool_]) -> float:
+    """The undecided area, less the thin band along every outline, as a share of the item's."""
     unsure = (np.abs(logits) < _SURE).view(np.uint8)
     width = 2 * round(max(logits.shape) / SIDE / 2) + 1
-    return cv2.countNonZero(cv2.erode(unsure, np.ones((width, width), np.uint8)))
+    undecided = cv2.countNonZero(cv2.erode(unsure, np.ones((width, width), np.uint8)))
+    return undecided / int(np.count_nonzero(mask))
 
 
 @cache
