@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,6 +18,7 @@ import sartor
 from benchmarks.synthetic import MIX, random_items, stock
 from sartor.api.demo import demo_catalog
 from sartor.catalog.store import Catalog
+from sartor.features import Floats
 from sartor.graders.grader import Grader
 from sartor.outfit import Item, Part
 from sartor.styling.beam import partial_beam_search
@@ -42,10 +43,14 @@ def timed(name: str, work: Callable[[], object], repeats: int) -> float:
     return median
 
 
-def add(catalog: Catalog, grader: Grader, items: Iterator[Item], *, seed: int = 0) -> None:
-    recipe = grader.config.recipe
+@cache
+def drawn_shapes(grader: Grader) -> Floats:
     with demo_catalog(model=grader) as demo:
-        stock(catalog, items, demo.rack(None, recipe).features.shapes, recipe, seed=seed)
+        return demo.rack(None, grader.config.recipe).features.shapes
+
+
+def add(catalog: Catalog, grader: Grader, items: Iterator[Item], *, seed: int = 0) -> None:
+    stock(catalog, items, drawn_shapes(grader), grader.config.recipe, seed=seed)
 
 
 @contextmanager

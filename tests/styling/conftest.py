@@ -6,7 +6,7 @@ import pytest
 
 import sartor
 from benchmarks.synthetic import stock
-from sartor.api.demo import DEMO_PHOTOS
+from sartor.api.demo import demo_catalog
 from sartor.catalog.store import Catalog
 from sartor.garments import find_garment
 from sartor.graders.folder import ModelConfig
@@ -14,10 +14,9 @@ from sartor.outfit import Item, Swatch
 
 
 @pytest.fixture(scope="package")
-def drawn(tmp_path_factory):
+def drawn():
     """The drawn closet, not to be changed."""
-    with Catalog(tmp_path_factory.mktemp("drawn"), create=True) as catalog:
-        sartor.index(DEMO_PHOTOS / "items.csv", catalog)
+    with demo_catalog() as catalog:
         yield catalog
 
 

@@ -58,9 +58,7 @@ def test_a_mistake_gives_one_message(run, drawn, options, message):
 
 
 def test_the_demo_finds_a_flaw_and_mends_it_without_pytorch(tmp_path):
-    program = "import sys; sys.modules['torch'] = None; import sartor.api.demo as demo; "
-    program += f"demo.user_cache_path = lambda _: demo.Path({str(tmp_path)!r}); "
-    program += "from sartor.cli.main import main; main()"
+    program = "import sys; sys.modules['torch'] = None; from sartor.cli.main import main; main()"
     command = [sys.executable, "-c", program, "demo", "--json", "--photos", tmp_path / "photos"]
     shown = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert shown["explanation"]["score"] < 50 < shown["fixes"][0]["after"]["score"]

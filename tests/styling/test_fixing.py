@@ -1,13 +1,36 @@
+import numpy as np
 import pytest
 
 import sartor
 from benchmarks.enumeration import is_wearable
 from benchmarks.synthetic import random_items
 from sartor.api.demo import DEMO_OUTFIT, DEMO_PHOTOS
+from sartor.graders.grader import Encoded, Grades
 from sartor.outfit import Part
 from sartor.styling.fixing import LEAST_GAIN
 
 FULL_OUTFIT = ["denim-jacket", "pink-camisole", "burgundy-skirt", "orange-sandals", "green-bag"]
+ONE_LIGHT = ["navy-blazer", "black-dress", "black-heels", "straw-hat"]
+
+
+class Tonal:
+    """Likes light with light and dark with dark, so that its advice can be worked out by hand."""
+
+    def __init__(self, each_item=0.0):
+        self.config, self.each_item = sartor.load_model().config, each_item
+
+    def encode(self, features):
+        return Encoded(features.parts, features.palettes[:, 0, :3].mean(1, keepdims=True) - 0.5, 1)
+
+    def grade(self, encoded, outfits):
+        tones = encoded.vectors[outfits, 0]
+        colors = 4 * tones[:, :, None] * tones[:, None] * (1 - np.eye(outfits.shape[1]))
+        pairs = np.stack([colors, 0 * colors], axis=-1)
+        bases = np.full(len(outfits), self.each_item * (outfits.shape[1] - 4))
+        return Grades(bases + colors.sum((1, 2)) / 2, pairs.sum(2) / 2, bases, pairs)
+
+    def logits(self, encoded, outfits):
+        return self.grade(encoded, outfits).logits
 
 
 def test_the_top_10_swaps_are_those_of_grading_every_candidate(shop, grader):
@@ -41,28 +64,36 @@ def test_every_fix_helps_and_the_best_is_first(drawn, grader):
             assert fix.after.logit == pytest.approx(regraded.logit, abs=1e-3)
 
 
-def test_a_short_list_holds_the_best_change_of_each_action(drawn):
-    def leaders(fixes):
-        return {fix.action: fix.change for fix in reversed(fixes)}
+def test_a_short_list_holds_the_best_change_of_each_action_with_its_reason(drawn):
+    fixes = sartor.fix(ONE_LIGHT, catalog=drawn, model=Tonal(), n=3)
+    assert {fix.item.id for fix in fixes} == {"straw-hat"}
+    drop, recolor, swap = sorted(fixes, key=lambda fix: fix.action)
+    assert (drop.action, recolor.color.name, swap.replacement.id) == ("drop", "black", "black-bag")
+    assert swap.reason.startswith("Ends the clash with the black")
+    assert [item.id for item in drop.after.items] == ONE_LIGHT[:3]
 
-    short, long = (sartor.fix(FULL_OUTFIT, catalog=drawn, n=n) for n in (3, 50))
-    assert len(leaders(long)) > 1
-    assert leaders(short) == leaders(long)
+
+def test_a_drop_is_not_advised_merely_because_smaller_outfits_score_higher(drawn):
+    dark = ["navy-blazer", "black-dress", "black-heels", "black-bag"]
+    grader = Tonal(each_item=-5)
+    before, after = (sartor.explain(one, catalog=drawn, model=grader) for one in (dark, dark[:3]))
+    assert after.score > before.score + LEAST_GAIN
+    assert not sartor.fix(dark, catalog=drawn, model=grader, actions="drop")
 
 
-def test_only_a_spare_item_that_works_against_the_outfit_is_dropped(shop, item, grader):
-    names = ("dress", "boots", "coat", "bag")
-    catalog = shop(item(f"{name}:{n}") for name in names for n in range(40))
-    outfits = ([f"{name}:{n}" for name in names] for n in range(40))
-    drops = [
-        fix
-        for outfit in outfits
-        for fix in sartor.fix(outfit, catalog=catalog, model=grader, actions="drop")
-    ]
-    assert {fix.item.category for fix in drops} == {"coat", "bag"}
-    for fix in drops:
-        assert fix.before.influences[fix.position].total < 0
-        assert fix.item not in fix.after.items
+@pytest.mark.parametrize(
+    ("outfit", "dropped"),
+    [
+        (["black-dress", "black-heels", "cream-sweater"], ["cream-sweater"]),
+        (["black-trousers", "black-heels", "cream-sweater"], []),
+        (["black-bag", "black-heels", "white-shirt"], []),
+        (["black-dress", "black-bag", "white-trainers"], []),
+        (["black-dress", "straw-hat"], []),
+    ],
+)
+def test_only_an_item_that_the_outfit_can_spare_is_dropped(drawn, outfit, dropped):
+    fixes = sartor.fix(outfit, catalog=drawn, model=Tonal(), pin=outfit[:-1], actions="drop")
+    assert [fix.item.id for fix in fixes] == dropped
 
 
 def test_a_recoloring_scores_as_the_item_would_in_that_color(tmp_path):
@@ -79,24 +110,20 @@ def test_a_recoloring_scores_as_the_item_would_in_that_color(tmp_path):
     assert fix.after.items[fix.position].colors[0] == fix.color
 
 
-@pytest.mark.parametrize(
-    ("name", "colors"),
-    [
-        ("earrings", {"gold", "silver"}),
-        ("jeans", {"light blue", "blue", "navy", "black", "grey", "white", "cream"}),
-    ],
-)
-def test_an_item_is_recolored_only_in_colors_that_it_comes_in(shop, item, paper, name, colors):
-    catalog = shop(item(f"{each}:{n}") for each in (name, "top") for n in range(12))
-    options = {"catalog": catalog, "model": paper, "pin": [1], "actions": ["recolor"]}
-    fixes = [fix for n in range(12) for fix in sartor.fix([f"{name}:{n}", f"top:{n}"], **options)]
-    assert set() < {fix.color.name for fix in fixes} <= colors
+def test_an_item_is_recolored_only_in_colors_that_it_comes_in(drawn):
+    outfit = ["black-dress", "black-heels", "gold-earrings", "tan-tote"]
+    fixes = sartor.fix(outfit, catalog=drawn, model=Tonal(), actions="recolor")
+    colors = {fix.item.id: fix.color.name for fix in fixes}
+    assert colors["tan-tote"] == "black"
+    assert colors.get("gold-earrings") in (None, "silver")
 
 
 def test_photos_are_fixed_without_a_catalogue_and_pinned_in_any_spelling():
-    photos = [DEMO_PHOTOS / f"{id}.webp" for id in FULL_OUTFIT]
-    fixes = sartor.fix(photos, pin=[photos[0], "pink-camisole", 2], n=10)
-    assert set() < {fix.item.id for fix in fixes} <= {"orange-sandals", "green-bag"}
+    photos = [
+        DEMO_PHOTOS / f"{id}.webp" for id in ("black-heels", *FULL_OUTFIT[1:3], "white-shirt")
+    ]
+    fixes = sartor.fix(photos, model=Tonal(), pin=[photos[0], "pink-camisole", 2], n=10)
+    assert {fix.item.id for fix in fixes} == {"white-shirt"}
     assert "swap" not in {fix.action for fix in fixes}
 
 

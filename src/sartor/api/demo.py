@@ -1,10 +1,10 @@
 """The drawn closet that comes with Sartor."""
 
 import shutil
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-from platformdirs import user_cache_path
+from tempfile import TemporaryDirectory
 
 from sartor.api.cataloging import index
 from sartor.catalog.store import Catalog
@@ -17,15 +17,12 @@ DEMO_OUTFIT = ("navy-blazer", "white-shirt", "burgundy-skirt", "orange-sandals")
 """An outfit with one item out of place."""
 
 
-def demo_catalog(*, model: ModelSource = None, progress: Progress = silent) -> Catalog:
-    """The drawn closet, indexed on first use into the user's cache folder."""
-    # Another install's pictures would count as a second source, so each gets its own catalogue.
-    folder = user_cache_path("sartor") / f"demo-{zlib.crc32(bytes(DEMO_PHOTOS)):08x}"
-    catalog = Catalog(folder, create=True)
-    index(
-        DEMO_PHOTOS / "items.csv", catalog, model=load_model(model), restore=True, progress=progress
-    )
-    return catalog
+@contextmanager
+def demo_catalog(*, model: ModelSource = None, progress: Progress = silent) -> Iterator[Catalog]:
+    """The drawn closet, indexed into a catalogue that lasts as long as the block."""
+    with TemporaryDirectory() as folder, Catalog(folder, create=True) as catalog:
+        index(DEMO_PHOTOS / "items.csv", catalog, model=load_model(model), progress=progress)
+        yield catalog
 
 
 def copy_demo_photos(folder: Path) -> None:

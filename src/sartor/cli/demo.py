@@ -23,9 +23,10 @@ def demo(
 
     if photos is not None:
         copy_demo_photos(photos)
-    with console.progress_bars() as progress:
-        catalog = demo_catalog(model=model, progress=progress)
-    with catalog:
+    with (
+        console.progress_bars() as progress,
+        demo_catalog(model=model, progress=progress) as catalog,
+    ):
         explanation = sartor.explain(DEMO_OUTFIT, catalog=catalog, model=model)
         fixes = sartor.fix(DEMO_OUTFIT, catalog=catalog, model=model, n=3)
     if as_json:

@@ -160,11 +160,10 @@ class _Outfit:
         A drop changes the make-up, so a higher score alone proves nothing. The item's influence
         compares like with like, and must be negative too.
         """
-        parts = self.given.features.parts
-        lacking = min(map(len, ways_to_dress(parts)))
         for position in positions:
             rest, influence = np.delete(self.rows, position), self.before.influences[position]
-            is_needed = min(map(len, ways_to_dress(parts[rest]))) > lacking
+            ways = ways_to_dress(self.given.features.parts[rest])
+            is_needed = any(self.given.items[position].part in way for way in ways)
             if is_needed or len(rest) < MIN_ITEMS or not influence or influence.total > -NOTABLE:
                 continue
             [after] = explain_outfits(self.grader, self.given.items, self.rail.encoded, rest[None])

@@ -67,11 +67,12 @@ class Rail:
             blocks = (rail.columns.get(name, np.zeros(len(rail), np.int64)) for rail in rails)
             return np.concatenate(list(blocks))
 
-        if len(rails) == 1:
-            return rails[0]
+        names, filled = set().union(*(rail.columns for rail in rails)), list(filter(None, rails))
+        if len(filled) == 1 and names == filled[0].columns.keys():
+            return filled[0]
         return cls(
             encoded=Encoded.concatenate([rail.encoded for rail in rails]),
-            columns={name: column(name) for name in set().union(*(r.columns for r in rails))},
+            columns={name: column(name) for name in names},
             size_lists=frozenset().union(*(rail.size_lists for rail in rails)),
             **{tag: np.concatenate([getattr(rail, tag) for rail in rails]) for tag in _TAGS},
         )

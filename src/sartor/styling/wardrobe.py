@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,7 @@ import numpy as np
 from sartor.catalog.sources.table import column_name
 from sartor.catalog.store import BLOCK, Catalog
 from sartor.errors import SartorError
-from sartor.features import Ints, Rack, pad_outfits
+from sartor.features import Ints, Rack, Recipe, pad_outfits
 from sartor.graders.explaining import explain_outfits
 from sartor.graders.grader import Grader
 from sartor.outfit import PARTS, Explanation, Part
@@ -21,6 +22,9 @@ from sartor.styling.rules import Mask
 
 Where = Mapping[str, str | Sequence[str]]
 """Columns, each with the value or the values to accept."""
+
+_BLOCKS_A_BATCH = 32
+"""Large arrays go back to the system when freed; hundreds of small ones would stay resident."""
 
 
 class Wardrobe:
@@ -93,16 +97,14 @@ class _Stock:
     ) -> Mapping[Part, Rail]:
         with self.lock:
             # Read first: a write that lands during the refresh is then met again by the next.
-            revision = catalog.revision
+            revision, recipe = catalog.revision, grader.config.recipe
             if self.revision is None:
-                self.rails = _hang(
-                    {}, catalog.racks(grader.config.recipe, progress=progress), grader
-                )
+                self.rails = _hang({}, catalog.racks(recipe, progress=progress), grader)
             elif self.revision != revision:
                 changed = catalog.changed_since(self.revision)
                 keys = fingerprints(changed)
                 kept = {part: _without(rail, keys) for part, rail in self.rails.items()}
-                self.rails = _hang(kept, _racks_of(changed, catalog, grader, progress), grader)
+                self.rails = _hang(kept, _racks_of(changed, catalog, recipe, progress), grader)
             self.revision = revision
             return self.rails
 
@@ -111,25 +113,32 @@ _STOCKS: WeakKeyDictionary[Catalog, WeakKeyDictionary[Grader, _Stock]] = WeakKey
 
 
 def _racks_of(
-    ids: Sequence[str], catalog: Catalog, grader: Grader, progress: Progress
+    ids: Sequence[str], catalog: Catalog, recipe: Recipe, progress: Progress
 ) -> Iterator[Rack]:
+    """Those of the items that have not been removed, in blocks."""
     for start in range(0, len(ids), BLOCK):
         if present := [id for id in ids[start : start + BLOCK] if id in catalog]:
-            yield catalog.rack(present, grader.config.recipe, progress=progress)
+            yield catalog.rack(present, recipe, progress=progress)
 
 
-def _without(rail: Rail, keys: Ints) -> Rail:
-    gone = np.isin(rail.keys, keys)
-    return rail.take(np.flatnonzero(~gone)) if gone.any() else rail
+def _without(rail: Rail, keys: Ints) -> list[Rail]:
+    """The stretches of a rail between these items. They are views, so a rail is copied once."""
+    gaps = [-1, *np.flatnonzero(np.isin(rail.keys, keys)).tolist(), len(rail)]
+    return [rail.take(slice(gap + 1, following)) for gap, following in pairwise(gaps)]
 
 
-def _hang(kept: Mapping[Part, Rail], racks: Iterable[Rack], grader: Grader) -> dict[Part, Rail]:
+def _hang(
+    kept: Mapping[Part, list[Rail]], racks: Iterable[Rack], grader: Grader
+) -> dict[Part, Rail]:
     """One rail for each part: what is kept, then the available items of these racks."""
-    stretches = defaultdict(list, {part: [rail] for part, rail in kept.items()})
-    for rack in racks:
-        rail = Rail.of(rack, grader)
-        available = np.array([item.available for item in rack.items])
-        for code in np.unique(rail.encoded.parts):
-            rows = np.flatnonzero(available & (rail.encoded.parts == code))
-            stretches[PARTS[code]].append(rail.take(rows))
+    stretches = defaultdict(list, kept)
+    blocks = (Rail.of(rack, grader).take(_available(rack)) for rack in racks)
+    while batch := list(islice(blocks, _BLOCKS_A_BATCH)):
+        rail = Rail.concatenate(batch)
+        for part in PARTS:
+            stretches[part].append(rail.take(np.flatnonzero(rail.encoded.parts == part.code)))
     return {part: Rail.concatenate(stretches.pop(part)) for part in list(stretches)}
+
+
+def _available(rack: Rack) -> Ints:
+    return np.flatnonzero([item.available for item in rack.items])
