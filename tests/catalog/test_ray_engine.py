@@ -1,3 +1,4 @@
+import socket
 from contextlib import suppress
 from ipaddress import ip_address
 
@@ -73,3 +74,13 @@ def test_ray_stays_on_loopback_and_gives_the_local_catalogue_though_a_worker_is_
 def test_a_cluster_needs_the_ray_engine(tmp_path):
     with pytest.raises(SartorError, match="--engine ray"):
         index(tmp_path, tmp_path / "catalog", address="auto")
+
+
+def test_a_cluster_that_is_not_there_is_reported_at_once(tmp_path, draw):
+    pytest.importorskip("ray")
+    source = draw(tmp_path / "upper/shirt.png").parent
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(SartorError, match="Cannot join"):
+            index(source, tmp_path / "catalog", engine="ray", address=address)

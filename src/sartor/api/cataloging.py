@@ -62,7 +62,7 @@ def index(
 def items(catalog: Catalog | str | Path, *, part: Part | str | None = None) -> list[Item]:
     """A catalogue's items, in the order in which they were added. `Catalog.items` streams them."""
     with _using(catalog) as opened:
-        return list(opened.items(None if part is None else Part.parse(part)))
+        return list(opened.items(part))
 
 
 def edit(
@@ -80,7 +80,7 @@ def edit(
     with _using(catalog) as opened:
         return opened.correct(
             id,
-            part=None if part is None else Part.parse(part),
+            part=part,
             color=color,
             category=category,
             title=title,

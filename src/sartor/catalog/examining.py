@@ -3,12 +3,11 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from pathlib import Path
 from threading import Semaphore
 from typing import TYPE_CHECKING
 
 from sartor.catalog.record import Look
-from sartor.catalog.sources.entry import Embedded, Entry, Origin
+from sartor.catalog.sources.entry import Embedded, Entry, Origin, is_url
 from sartor.errors import PhotoError
 from sartor.features import Recipe
 from sartor.outfit import Flag, Part
@@ -34,7 +33,7 @@ class Task:
     part: Part | None
     """As stated by the user or the source."""
     whole_frame: bool = False
-    kept: tuple[Path, Look] | None = None
+    kept: tuple[str, Look] | None = None
     """The catalogue's copy and the look wanted of it, when the source's photos are unchanged."""
 
 
@@ -140,7 +139,7 @@ class _Examiner:
             except PhotoError as error:
                 errors.append(error)
             else:
-                url = origin if isinstance(origin, str) else None
+                url = str(origin) if is_url(origin) else None
                 yield photo, Finding(look, sight, reduced_copy(photo), url)
         if len(errors) == len(origins):
             raise errors[0] if errors else PhotoError("No photo is given for it.")
@@ -148,7 +147,7 @@ class _Examiner:
     def _load(self, origin: Origin) -> "Photo":
         from sartor.vision.photo import load_photo
 
-        if isinstance(origin, str) and self.fetch:
+        if isinstance(origin, str) and is_url(origin) and self.fetch:
             origin = Embedded(origin, self.fetch(origin))
         with self.cores:
             if isinstance(origin, Embedded):

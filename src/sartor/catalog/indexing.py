@@ -114,7 +114,7 @@ class Indexing:
         is_kept = record.stamp == stamp and copy.exists()
         if is_kept and cached and record.is_described and look.key == record.seen.look:
             return False
-        kept = (copy, look) if is_kept else None
+        kept = (str(copy), look) if is_kept else None
         self._tasks.add(entry.key, Task(entry, stamp, record.stated_part, look.whole_frame, kept))
         return True
 

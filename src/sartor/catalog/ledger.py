@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 def copy_path(folder: Path, photo: str) -> Path:
     """Where a catalogue keeps its copy of the photo with this hash."""
-    return folder / "photos" / photo[:2] / photo
+    return folder / f"photos/{photo[:2]}/{photo}"
 
 
 def in_batches(results: Iterable[Result], *, seconds: float = 0.25) -> Iterator[list[Result]]:

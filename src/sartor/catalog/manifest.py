@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from sartor.catalog.database import check_capacity
-from sartor.catalog.sources.entry import Entry, PassedOver, Source
+from sartor.catalog.sources.entry import Entry, PassedOver, Source, is_url
 from sartor.catalog.sources.spool import Spool
 from sartor.errors import SartorError
 from sartor.progress import Progress
@@ -42,7 +42,7 @@ class Manifest:
         earlier = self.entries.get(entry.key)
         if earlier is None:
             self.entries.add(entry.key, entry)
-            self.has_urls |= any(isinstance(photo, str) for photo in entry.photos)
+            self.has_urls |= any(map(is_url, entry.photos))
             check_capacity(len(self.entries))
             if len(self.entries) % _PAGE == 0:
                 progress("Reading the source", len(self.entries), None)

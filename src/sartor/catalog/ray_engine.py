@@ -3,12 +3,14 @@
 import logging
 import os
 import pickle
+import socket
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from sartor.catalog.examining import Outcome, Settings, Task, examine_on_threads
 from sartor.errors import SartorError
@@ -105,9 +107,15 @@ def _cluster(address: str) -> Iterator[None]:
     import ray
 
     try:
+        if address != "auto":
+            # Ray itself would keep trying a wrong address for many minutes.
+            head = urlsplit(address if "://" in address else f"//{address}")
+            socket.create_connection((head.hostname, head.port or 0), timeout=10).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
-        raise SartorError(f"Cannot join the Ray cluster at {address}: {error}") from error
+    except (OSError, ValueError, ray.exceptions.RayError) as error:
+        raise SartorError(
+            f"Cannot join a Ray cluster at {address} ({error}). Give its head as HOST:PORT."
+        ) from error
     yield
 
 

@@ -73,7 +73,7 @@ class Catalog:
             unpack_item(row[2]) for row in self._rows("SELECT number, id, item FROM items", ids)
         ]
 
-    def items(self, part: Part | None = None) -> Iterator[Item]:
+    def items(self, part: Part | str | None = None) -> Iterator[Item]:
         """The items, or those of one part, in the order in which they were added."""
         for rows in self._blocks("SELECT number, item FROM items", part=part):
             yield from (unpack_item(item) for _, item in rows)
@@ -81,7 +81,7 @@ class Catalog:
     def browse(
         self,
         *,
-        part: Part | None = None,
+        part: Part | str | None = None,
         color: str | None = None,
         search: str | None = None,
         offset: int = 0,
@@ -94,7 +94,7 @@ class Catalog:
         """
         matching = """FROM items WHERE part = coalesce(?, part) AND color = coalesce(?, color)
             AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(words, value))"""
-        wanted = (part and part.code, color, as_array((search or "").casefold().split()))
+        wanted = (_code(part), color, as_array((search or "").casefold().split()))
         order = "DESC" if newest_first else "ASC"
         page = f"SELECT item {matching} ORDER BY number {order} LIMIT ? OFFSET ?"
         rows = self.database.read(page, *wanted, limit, offset)
@@ -128,7 +128,7 @@ class Catalog:
         self,
         recipe: Recipe,
         *,
-        part: Part | None = None,
+        part: Part | str | None = None,
         device: str = "cpu",
         progress: Progress = silent,
     ) -> Iterator[Rack]:
@@ -142,7 +142,7 @@ class Catalog:
         *,
         id: str | None = None,
         name: str | None = None,
-        part: Part | None = None,
+        part: Part | str | None = None,
         category: str | None = None,
         title: str | None = None,
         recipe: Recipe = DEFAULT_RECIPE,
@@ -155,8 +155,7 @@ class Catalog:
         from sartor.vision.sight import make_item, see
 
         loaded = load_photo(photo, name=name)
-        if part is None and (garment := find_garment(category)):
-            part = garment.part
+        part = _stated_part(part, category)
         look, sight = Look(loaded.digest), see(loaded, recipe, recognize=part is None)
         copy = reduced_copy(loaded)
         name = name or (Path(photo).name if isinstance(photo, str | PathLike) else None)
@@ -178,7 +177,7 @@ class Catalog:
         self,
         id: str,
         *,
-        part: Part | None = None,
+        part: Part | str | None = None,
         color: str | None = None,
         category: str | None = None,
         title: str | None = None,
@@ -199,8 +198,7 @@ class Catalog:
             changes["color"] = color or None
         if category is not None:
             changes["category"] = category or None
-        if part is None and (garment := find_garment(category)):
-            part = garment.part
+        part = _stated_part(part, category)
         # Photos are read between transactions, lest every other writer wait for one.
         sights: dict[Look, Sight] = {}
         while True:
@@ -274,13 +272,23 @@ class Catalog:
             raise _unknown(unknown)
         return [rows[id] for id in ids]
 
-    def _blocks(self, query: str, *parameters: Any, part: Part | None) -> Iterator[list[Any]]:
+    def _blocks(self, query: str, *parameters: Any, part: Part | str | None) -> Iterator[list[Any]]:
         """A query's rows, whose first column is `number`. No cursor stays open between blocks."""
         query += " WHERE number > ? AND part = coalesce(?, part) ORDER BY number LIMIT ?"
-        last, code = 0, None if part is None else Part(part).code
+        last, code = 0, _code(part)
         while rows := self.database.read(query, *parameters, last, code, BLOCK):
             yield rows
             last = rows[-1][0]
+
+
+def _code(part: Part | str | None) -> int | None:
+    return None if part is None else Part.parse(part).code
+
+
+def _stated_part(part: Part | str | None, category: str | None) -> Part | None:
+    if part is not None:
+        return Part.parse(part)
+    return garment.part if (garment := find_garment(category)) else None
 
 
 def _same_item(ledger: Ledger, id: str | None, photo: str) -> Record | None:

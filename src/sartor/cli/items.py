@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from sartor.cli import console
-from sartor.outfit import Part
 
 _PAGE = 500
 
@@ -28,14 +27,15 @@ def items(
 
     # Every form is streamed, since a catalogue can be larger than memory.
     with Catalog(catalog) as opened:
-        found = opened.items(None if part is None else Part.parse(part))
+        found = opened.items(part)
         if export is not None:
             exporting.export(found, export)
         elif as_json:
-            print(end="[")
-            for number, item in enumerate(found):
-                print(", " if number else "", json.dumps(item.to_dict()), sep="", end="")
-            print("]")
+            opening = "["
+            for item in found:
+                print(opening + json.dumps(item.to_dict()), end="")
+                opening = ", "
+            print("[]" if opening == "[" else "]")
         else:
             while page := list(islice(found, _PAGE)):
                 console.show(items_view(page))

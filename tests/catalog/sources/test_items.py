@@ -34,8 +34,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, tmp_path, name):
     assert [
         (id, entry.photos, entry.listing.part, entry.listing.title) for id, entry in entries.items()
     ] == [
-        ("007", (tmp_path / "a.jpg",), Part.UPPER, "Café shirt, white"),
-        ("b", (tmp_path / "sub/b.jpg",), Part.FEET, "Aurora"),
+        ("007", (f"{tmp_path}/a.jpg",), Part.UPPER, "Café shirt, white"),
+        ("b", (f"{tmp_path}/sub/b.jpg",), Part.FEET, "Aurora"),
     ]
 
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ def test_items_come_from_both_variants_or_the_one_named(read, download):
     entries = read(download)
     found = {id: (entry.listing.part, entry.listing.category) for id, entry in entries.items()}
     assert found == {"1": ("upper", "t-shirt"), "2": ("accessory", "bag"), "3": ("full", None)}
-    assert entries["2"].photos == (download / "images/2.jpg",)
+    assert entries["2"].photos == (f"{download}/images/2.jpg",)
     assert entries.passed_over == {"not clothing": 1}
     assert list(read(download / "nondisjoint")) == ["2", "3"]
 
@@ -76,7 +77,7 @@ def test_real_maryland_files_give_items_outfits_and_questions(read, data):
     assert {outfit.split for outfit in outfits} == {"train"}
     listed = sum(len(outfit.items) for outfit in outfits)
     assert len(entries) + entries.passed_over["not clothing"] == listed
-    assert all(entry.photos[0].is_file() for entry in entries.values())
+    assert all(Path(entry.photos[0]).is_file() for entry in entries.values())
     questions = read_questions(folder)
     assert len(questions.compatibility) == 7076
     for question in questions.fitb:

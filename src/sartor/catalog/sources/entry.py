@@ -1,6 +1,7 @@
 """What every reader of items yields."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +19,8 @@ class Embedded:
     content: bytes
 
 
-Origin = Path | str | Embedded
-"""Where a photo is: a file, a URL, or at hand."""
+Origin = str | Embedded
+"""A photo at hand, its URL or its absolute path. `Path` objects would slow a re-index."""
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,14 @@ class Source:
 def _mark(origin: Origin) -> object:
     if isinstance(origin, Embedded):
         return hashlib.sha256(origin.content).digest()
-    if isinstance(origin, str):
+    if is_url(origin):
         return origin
     try:
-        status = origin.stat()
+        status = os.stat(origin)  # noqa: PTH116
     except (OSError, ValueError):
         return None
-    return str(origin), status.st_size, status.st_mtime_ns
+    return origin, status.st_size, status.st_mtime_ns
 
 
-def is_url(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://"))
+def is_url(origin: Origin) -> bool:
+    return isinstance(origin, str) and origin[:8].lower().startswith(("http://", "https://"))

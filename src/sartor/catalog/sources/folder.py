@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from sartor.catalog.database import check_capacity, is_catalog
 from sartor.catalog.record import Listing
@@ -25,8 +25,7 @@ def read_folder(folder: Path) -> Source:
             "index that file instead.",
             stacklevel=1,
         )
-    photos = (name for name in _walk(folder) if os.path.splitext(name)[1].lower() in SUFFIXES)  # noqa: PTH122
-    for count, _ in enumerate(photos, 1):
+    for count, _ in enumerate(filter(_has_photo_suffix, _walk(folder)), 1):
         check_capacity(count)
     return Source(folder, _entries(folder))
 
@@ -36,17 +35,17 @@ def _entries(folder: Path) -> Iterator[Entry | PassedOver]:
     # The top folder's name counts only as one word: "shoes" does, "tank_engine_photos" does not.
     top = root.name if root.name.isalpha() else ""
     for name in _walk(root):
-        path = root / name
-        if not is_photo_file(path):
+        path = f"{root}{os.sep}{name}"
+        if not (_has_photo_suffix(name) or is_photo_file(Path(path))):
             yield PassedOver("not photos")
             continue
         # A name that is not valid Unicode cannot be stored as it is.
         key = os.fsencode(name).decode(errors="backslashreplace")
-        relative = PurePosixPath(plain_id(key))
-        ids = (relative.stem, "-".join((*relative.parts[:-1], relative.stem)))
-        part, category = _label((top, *relative.parts[:-1]))
-        listing = Listing(part, category, attributes={"image": key})
-        yield Entry(key, (*ids, "-".join(relative.parts)), (path,), listing, key)
+        *folders, file = plain_id(key).split("/")
+        stem = file.rpartition(".")[0] or file
+        ids = (stem, "-".join((*folders, stem)), "-".join((*folders, file)))
+        listing = Listing(*_label((top, *folders)), attributes={"image": key})
+        yield Entry(key, ids, (path,), listing, key)
 
 
 @lru_cache(maxsize=64)
@@ -80,3 +79,7 @@ def _stop(error: OSError) -> None:
 
 def _is_visible(name: str) -> bool:
     return not name.startswith(".") and name.lower() not in _LITTER
+
+
+def _has_photo_suffix(name: str) -> bool:
+    return name[name.rfind(".") :].lower() in SUFFIXES

@@ -20,6 +20,7 @@ from sartor.outfit import Part
 SPLITS = ("train", "valid", "test")
 _VARIANTS = ("disjoint", "nondisjoint")
 _NOT_WORN = PassedOver(NOT_CLOTHING)
+_ANY_GARMENT = ("Clothing", "Activewear", "Suits", "Fashion")
 _METADATA = "polyvore_item_metadata.json"
 _SEMANTIC_PARTS = {
     "all-body": Part.FULL,
@@ -137,7 +138,7 @@ class Maryland(Polyvore):
                 with _expecting(path):
                     for item in items:
                         id = self._item_id(set_id, item)
-                        photo = images / set_id / f"{item['index']}.jpg"
+                        photo = f"{images}/{set_id}/{item['index']}.jpg"
                         listing = _maryland_listing(categories.get(str(item["categoryid"])), item)
                         yield Entry(id, (id,), (photo,), listing, id) if listing else _NOT_WORN
 
@@ -210,16 +211,17 @@ class PolyvoreOutfits(Polyvore):
                     yield id, Embedded(f"the photo of {id}", content)
         else:
             _require_images(self.root)
-        yield from ((id, self.root.resolve() / "images" / f"{id}.jpg") for id in wanted)
+        root = self.root.resolve()
+        yield from ((id, f"{root}/images/{id}.jpg") for id in wanted)
 
 
 def _maryland_listing(category: str | None, item: dict[str, Any]) -> Listing | None:
     if category is None or not is_outfit_material(category):
         return None
     title = item.get("name") or None
-    part, garment = read_label(category.removeprefix("Men's "))
-    named = find_garment(title)
-    if category.removeprefix("Men's ") in ("Clothing", "Activewear", "Suits", "Fashion") and named:
+    label, named = category.removeprefix("Men's "), find_garment(title)
+    part, garment = read_label(label)
+    if label in _ANY_GARMENT and named and is_outfit_material(title or ""):
         part = named.part
     if part is None:
         return None
