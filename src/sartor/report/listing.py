@@ -19,7 +19,7 @@ _FLAG_WORDS = {
 
 def items_view(items: Iterable[Item]) -> Table:
     table = Table(box=None, pad_edge=False, header_style="dim")
-    table.add_column("id", overflow="fold")
+    table.add_column("id", no_wrap=True, overflow="fold")
     for heading in ("part", "item", "colours", "notes"):
         table.add_column(heading)
     for item in items:

@@ -44,11 +44,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, tmp_path, name):
     [
         ("", "It is empty"),
         ("id,photo\na,a.jpg\n", "no header row with `image`.*id,photo"),
-        ("id,image\n", "holds no items"),
+        ("BMW dealers' list\nid,image\n", "holds no items"),
         ("id,image,ID\na,a.jpg,b\n", "two columns are named 'id'"),
         (CLEAN.encode("cp1252"), "line 2: this is not UTF-8"),
         (CLEAN.encode("utf-16"), "line 1: this is not UTF-8"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\xa4\x9b", "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(30), "is one photo"),
         (CLEAN.replace('"', ""), "line 2: 5 cells, but the header has 4"),
         ('image,title\na.jpg,"Big\nb.jpg,Small\n', "line 2: a quote is not closed"),
         ('image,title\na.jpg,"Big\nb.jpg,"Small\nc.jpg,C\n', "line 2: a quote is not closed"),

@@ -13,6 +13,7 @@ from sartor.catalog.sources.polyvore import find_polyvore
 from sartor.catalog.sources.shopify import is_shopify_header, read_shopify
 from sartor.catalog.sources.table import find_table
 from sartor.errors import SartorError
+from sartor.vision.photo import is_photo_file
 
 
 def open_source(path: Path) -> Source:
@@ -26,6 +27,8 @@ def open_source(path: Path) -> Source:
             )
         polyvore = find_polyvore(path)
         return polyvore.source() if polyvore else read_folder(path)
+    if is_photo_file(path):
+        raise SartorError(f"{path} is one photo. Name its folder, or an items CSV that lists it.")
     if _is_xml(path):
         return read_google_xml(path)
     needs = "`image` (an items CSV), `id` and `image_link` (Google), or Shopify's columns"
