@@ -124,7 +124,7 @@ def _measure_large_files(small: Path) -> None:
     large = np.asarray(Image.open(small).resize((6000, 8000)))
     # Sensor noise, without which an enlarged photo would be unrealistically quick to decode.
     noisy = Image.fromarray(
-        large ^ np.random.default_rng(0).integers(8, size=large.shape, dtype=np.uint8)
+        large ^ np.random.default_rng(0).integers(16, size=large.shape, dtype=np.uint8)
     )
     print("\n| File | MB on disk | Seconds to load | Peak MB |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

@@ -64,6 +64,15 @@ def test_main_color_is_the_largest_after_merging():
     assert found == [("navy", 0.6), ("white", 0.4)]
 
 
+def test_main_color_does_not_jump_where_a_second_color_starts_to_merge():
+    found = [
+        swatches(palette(("#404040", 0.7), (f"#{level:02x}4040", 0.3), ("#404040", 0)))
+        for level in range(64, 110)
+    ]
+    assert {len(colors) for colors in found} == {1, 2}
+    assert np.abs(np.diff([parse_color(colors[0].hex)[0] for colors in found])).max() < 0.005
+
+
 def test_label_or_button_is_not_listed():
     found = swatches(palette(("black", 0.98), ("white", 0.02), ("red", 0)))
     assert [swatch.name for swatch in found] == ["black"]

@@ -111,7 +111,7 @@ def _checks(shape: Shape, rng: Generator) -> Field:
         return np.where(
             np.minimum(warp - across, weft - along)[..., None] < 0.1, colors[1], colors[0]
         )
-    return colors[(across + along) % len(colors)]
+    return colors.take(across + along, axis=0, mode="wrap")
 
 
 def _planks(shape: Shape, rng: Generator) -> Field:

@@ -1,6 +1,7 @@
 """Everyday names for a palette's colors, and colors for everyday names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import MappingProxyType
@@ -77,6 +78,7 @@ _SYNONYMS = {
 _SAME_CLOTH = 9.0
 """Centroids nearer than this are the lit and the shaded side of one color."""
 _SHADING_TOLERANCE = 2.5
+_PULL = 8.0
 _LEAST_SHARE = 0.04
 
 
@@ -92,8 +94,7 @@ NAMED_COLORS: Mapping[str, Rgb] = MappingProxyType(
 
 def color_name(rgb: Sequence[float] | Colors) -> str:
     """The name whose nearest example is nearest to sRGB in [0, 1], by CIEDE2000."""
-    names, examples = _examples()
-    return names[ciede2000(to_lab(rgb), examples).argmin()]
+    return _names(to_lab(rgb)[None])[0]
 
 
 def parse_color(text: str) -> Rgb:
@@ -112,12 +113,17 @@ def parse_color(text: str) -> Rgb:
 
 def swatches(palette: Floats) -> tuple[Swatch, ...]:
     """The colors that a person would list for a palette (3, 4), largest first."""
-    merged = [
-        (_mean_color(palette[rows]), float(palette[rows, 3].sum())) for rows in _cloths(palette)
-    ]
-    shown = [(rgb, share) for rgb, share in merged if share >= _LEAST_SHARE]
-    total = sum(share for _, share in shown)
-    return tuple(Swatch(_to_hex(rgb), color_name(rgb), share / total) for rgb, share in shown)
+    cloths = _cloths(palette)
+    colors = _typical(np.array([_mean_color(palette[rows]) for rows in cloths]), palette)
+    codes: dict[str, str] = {}
+    shares: dict[str, float] = defaultdict(float)
+    for rows, rgb, name in zip(cloths, colors, _names(to_lab(colors)), strict=True):
+        if (share := float(palette[rows, 3].sum())) >= _LEAST_SHARE:
+            codes.setdefault(name, _to_hex(rgb))
+            shares[name] += share
+    total = sum(shares.values())
+    largest_first = sorted(shares, key=shares.__getitem__, reverse=True)
+    return tuple(Swatch(codes[name], name, shares[name] / total) for name in largest_first)
 
 
 def recolor(palette: Floats, rgb: Sequence[float]) -> Floats:
@@ -138,12 +144,30 @@ def _cloths(palette: Floats) -> list[list[int]]:
     """The palette's rows, grouped where they are shades of one color; the largest group first."""
     lab = to_lab(palette[:, :3])
     distances = ciede2000(lab[:, None], lab, lightness_tolerance=_SHADING_TOLERANCE)
-    names, examples = _examples()
-    named = np.array(names)[ciede2000(lab[:, None], examples).argmin(axis=1)]
+    named = np.array(_names(lab))
     alike = (distances < _SAME_CLOTH) | (named[:, None] == named)
     # Among three rows, a chain of likeness has at most two links.
     groups = sorted({tuple(np.flatnonzero(row).tolist()) for row in alike @ alike})
     return sorted(map(list, groups), key=lambda rows: -palette[rows, 3].sum())
+
+
+def _typical(colors: Colors, palette: Floats) -> Colors:
+    """Colors (N, 3), each moved by mean shift to where the palette is densest near it.
+
+    A centroid on the verge of being merged then hardly counts either way, so saving a photo again
+    does not make its main color jump.
+    """
+    lab = to_lab(palette[:, :3])
+    for _ in range(3):
+        apart = ciede2000(to_lab(colors)[:, None], lab, lightness_tolerance=_SHADING_TOLERANCE)
+        weights = palette[:, 3] * np.exp(-((apart / _PULL) ** 2) / 2) + 1e-12
+        colors = weights @ palette[:, :3] / weights.sum(axis=1, keepdims=True)
+    return colors
+
+
+def _names(lab: Colors) -> list[str]:
+    names, examples = _examples()
+    return [names[nearest] for nearest in ciede2000(lab[:, None], examples).argmin(axis=1)]
 
 
 def _mean_color(rows: Floats) -> Colors:
