@@ -18,7 +18,7 @@ from sartor.outfit import (
     Reason,
     Swatch,
 )
-from sartor.report.flatlay import SIDE, lay_out
+from sartor.report.flatlay import LABEL, SIDE, lay_out
 from sartor.report.page import explanation_fragment, explanation_page
 from sartor.report.terminal import explanation_view
 
@@ -95,6 +95,14 @@ def test_the_notebook_view_styles_nothing_but_itself():
     while blocks:
         style, blocks = re.subn(r"\{[^{}]*\}", "", style)
     assert style.split() == [".sartor"]
+
+
+@pytest.mark.parametrize("count", [4, 5, 6])
+def test_the_labels_of_crossing_threads_do_not_overlap(count):
+    pairs = (Pair((0, count // 2), 0.5, 0), Pair((1, 1 + count // 2), -0.4, 0))
+    one, other = lay_out(replace(BLACK_BOX, items=(SHIRT,) * count, pairs=pairs)).threads
+    gap = one.label - other.label
+    assert abs(gap.real) >= LABEL.real or abs(gap.imag) >= LABEL.imag
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 5, 8, MAX_ITEMS])

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 from sartor.outfit import Explanation, Pair, Part
 from sartor.report.reading import notable_pairs
 
 SIDE = 640
+LABEL = complex(86, 35)
+"""The size of a thread's label on a phone, where it is largest."""
 _MARGIN = 28
 # An item's width as a share of the distance to its neighbour; the rest is room for a thread.
 _FILL = 0.76
@@ -48,7 +51,7 @@ def lay_out(explanation: Explanation) -> FlatLay:
         Place(centers[order.index(position)], size * _SCALES.get(part, 1))
         for position, part in enumerate(parts)
     ]
-    return FlatLay(places, [_thread(pair, places, size) for pair in notable_pairs(explanation)])
+    return FlatLay(places, _threads(notable_pairs(explanation), places))
 
 
 def _ring(count: int) -> tuple[list[complex], float]:
@@ -64,12 +67,25 @@ def _ring(count: int) -> tuple[list[complex], float]:
     return [center + complex(SIDE, SIDE) / 2 for center in centers], size * scale
 
 
-def _thread(pair: Pair, places: list[Place], size: float) -> Thread:
-    one, other = (places[position] for position in pair.items)
+def _threads(pairs: list[Pair], places: list[Place]) -> list[Thread]:
+    """Each label goes as near the middle of its thread as crossings and other labels allow."""
+    lines = [_ends(*(places[position] for position in pair.items)) for pair in pairs]
+    taken = [(start + end) / 2 for start, end in lines]
+    for number, (start, end) in enumerate(lines):
+        others = taken[:number] + taken[number + 1 :]
+        spots = [start + (end - start) * share for share in (0.5, 0.3, 0.7, 0.12, 0.88)]
+        taken[number] = max(spots, key=partial(_clearance, others=others))
+    return [Thread(pair, *line, at) for pair, line, at in zip(pairs, lines, taken, strict=True)]
+
+
+def _ends(one: Place, other: Place) -> tuple[complex, complex]:
+    """A thread stops just inside each item's square, whose corners a garment seldom fills."""
     span = other.center - one.center
-    # A thread stops just inside each item's square, whose corners a garment seldom fills.
     reach = 0.43 * span / max(abs(span.real), abs(span.imag))
-    start, end = one.center + reach * one.size, other.center - reach * other.size
-    # Threads across the ring meet in its middle, so their labels keep away from it.
-    neighbours = abs(span) < 1.01 * size / _FILL
-    return Thread(pair, start, end, start + (end - start) * (0.5 if neighbours else 0.25))
+    return one.center + reach * one.size, other.center - reach * other.size
+
+
+def _clearance(spot: complex, others: list[complex]) -> float:
+    """1 if a label here would touch none of the others, and less the more it overlaps one."""
+    gaps = (spot - other for other in others)
+    return min([1, *(max(abs(gap.real) / LABEL.real, abs(gap.imag) / LABEL.imag) for gap in gaps)])
