@@ -77,7 +77,7 @@ def test_an_example_graded_afresh_is_one_of_the_changes_counted(kind):
     experiment = detect_flaws(grader, FEATURES, CORPUS.valid, bases=4)
     finding = Finding.of(grader, CORPUS.rack, experiment, kind, seed=0)
     assert finding.accuracy.value > 2 * finding.accuracy.chance
-    for breakdown in (finding.by_size, finding.by_part):
+    for breakdown in (finding.by_size, finding.by_part, finding.by_quarter):
         assert sum(score.count for score in breakdown.values()) == finding.accuracy.count
     assert finding.examples
     for example in finding.examples:

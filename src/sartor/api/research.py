@@ -17,8 +17,9 @@ from sartor.catalog.sources.polyvore import find_polyvore
 from sartor.catalog.sources.questions import Questions, read_questions
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError, require_extra
-from sartor.evaluation.evaluating import Evaluation, HeldOut, evaluate_grader
+from sartor.evaluation.evaluating import Evaluation, evaluate_grader
 from sartor.evaluation.flaws import BASES
+from sartor.evaluation.sitting import HeldOut, Sitting
 from sartor.evaluation.stated import StatedQuestions
 from sartor.features import Recipe
 from sartor.graders.folder import CONFIG, Method, check_replaceable
@@ -101,13 +102,14 @@ def train(
     if feature and chosen != "paper":
         raise SartorError("--only makes a variant of the paper's grader. Add --method paper.")
     _check_range(0, seed=seed)
-    require_extra("train", "torch", purpose="Training")
+    require_extra("train", "networkx" if chosen == "pairwise" else "torch", purpose="Training")
     out = Path(out)
     check_replaceable(out)
     start = None if start_from is None else _starting_model(start_from, chosen, backbone)
     store = Catalog.of(catalog)
     lookbook = _lookbook(store, outfits)
-    lookbook.require("train", "valid")
+    # The pairwise grader is calibrated by cross-validation.
+    lookbook.require("train", *([] if chosen == "pairwise" else ["valid"]))
     recipe = start.config.recipe if start else _recipe(chosen, backbone)
     corpus = Corpus.of(store, lookbook, recipe, device=device, progress=progress)
     if chosen == "pairwise":
@@ -156,18 +158,18 @@ def evaluate(
         require_extra("train", "matplotlib", purpose="The HTML report")
         Path(html).parent.mkdir(parents=True, exist_ok=True)
     grader, store = load_model(model), Catalog.of(catalog)
-    evaluation = evaluate_grader(
-        grader,
+    sitting = Sitting.of(
+        grader.config,
         store,
         _lookbook(store, outfits),
         _stated_questions(store, questions or _own_questions(outfits), held_out),
         split=held_out,
         allow_overlap=allow_overlap,
-        bases=bases,
         seed=seed,
         device=device,
         progress=progress,
     )
+    evaluation = evaluate_grader(grader, sitting, bases, progress)
     if html is not None:
         _write_report(Path(html), {grader.config.method: evaluation}, store)
     return evaluation

@@ -8,6 +8,8 @@ from sartor.features import ABSENT, Floats, Ints
 from sartor.graders.grader import Encoded, Grader
 from sartor.graders.slots import SlottedGrader
 
+_BLOCK = 4096
+
 
 def answer_blanks(grader: Grader, encoded: Encoded, blanks: Blanks) -> Doubles:
     """The grader picks the choice that scores highest. A right choice with no slot is a miss."""
@@ -23,10 +25,16 @@ def answer_misfits(grader: Grader, encoded: Encoded, misfits: Misfits) -> Double
 
     A black box blames the item without which the outfit scores highest.
     """
-    blame = -grader.grade(encoded, misfits.outfits).influences.sum(axis=2)
+    blame = -influences(grader, encoded, misfits.outfits).sum(axis=2)
     if np.isnan(blame).all():
         blame = _left_out_logits(grader, encoded, misfits.outfits)
     return credit(blame, misfits.answers)
+
+
+def influences(grader: Grader, encoded: Encoded, outfits: Ints) -> Floats:
+    """(B, L, 2), in blocks, because a grader's pair terms take L times as much room."""
+    blocks = np.array_split(outfits, 1 + len(outfits) // _BLOCK)
+    return np.concatenate([grader.grade(encoded, block).influences for block in blocks])
 
 
 def seen(grader: Grader, encoded: Encoded, outfits: Ints) -> Bools:

@@ -1,27 +1,20 @@
 """Every measurement of one grader on one split."""
 
-import warnings
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from sartor.catalog.store import Catalog
-from sartor.errors import SartorError
 from sartor.evaluation.findings import Finding
 from sartor.evaluation.flaws import KINDS, Experiment, Kind, detect_flaws
 from sartor.evaluation.metrics import Doubles, probabilities
-from sartor.evaluation.questions import Compatibility, Exam
 from sartor.evaluation.scores import Calibration, Scores, take_exam
-from sartor.evaluation.stated import StatedQuestions
-from sartor.graders.folder import ModelConfig, training_photos
+from sartor.evaluation.sitting import HeldOut, Sitting
+from sartor.graders.folder import ModelConfig
 from sartor.graders.grader import Grader
 from sartor.outfit import PARTS, Item, Part
 from sartor.progress import Progress
-from sartor.training.corpus import Lookbook, outfit_sizes, renumber, worn_rows
-from sartor.training.negatives import Pools
-
-HeldOut = Literal["valid", "test"]
+from sartor.training.corpus import outfit_sizes, worn_rows
 
 _JUDGMENTS = ("auc", "accuracy", "balanced_accuracy", "f1")
 
@@ -33,6 +26,8 @@ class Bases:
     scores: Doubles
     sizes: dict[int, int]
     """How many there are of each size."""
+    quarters: dict[int, float]
+    """The mean score of each quarter of them, best first."""
     pools: dict[Part, int]
     """How many items of each part the changes were drawn from."""
 
@@ -41,6 +36,7 @@ class Bases:
             "count": len(self.scores),
             "mean_score": float(self.scores.mean()),
             "sizes": {str(size): count for size, count in self.sizes.items()},
+            "quarters": {str(quarter): score for quarter, score in self.quarters.items()},
             "pools": {part.value: count for part, count in self.pools.items()},
         }
 
@@ -104,87 +100,41 @@ class Evaluation:
         }
 
 
-def evaluate_grader(
-    grader: Grader,
-    catalog: Catalog,
-    lookbook: Lookbook,
-    stated: StatedQuestions,
-    *,
-    split: HeldOut,
-    allow_overlap: bool,
-    bases: int,
-    seed: int,
-    device: str,
-    progress: Progress,
-) -> Evaluation:
-    """Measure a grader on one split of a lookbook, with stated questions where there are any."""
-    lookbook.require(split)
-    tested = getattr(lookbook, split)
-    folder = grader.config.folder
-    trained = training_photos(folder) if folder else frozenset()
-    photos = lookbook.photos(tested) | {item.photo for item in catalog.get(stated.ids)}
-    _check_overlap(photos & trained, lookbook, split, allow_overlap)
-    # Validation shows nothing about a model that has learned its outfits.
-    is_held_out = split == "test" and not _leaked(
-        lookbook.photos(lookbook.valid) & trained, lookbook, "valid"
-    )
-    outfits = np.concatenate([tested, lookbook.valid if is_held_out else tested[:0]])
-
-    ids = list(dict.fromkeys([*lookbook.ids(outfits), *sorted(stated.ids)]))
-    rack = catalog.rack(ids, grader.config.recipe, device=device, progress=progress)
-    tested, valid = np.split(renumber(outfits), [len(tested)])
+def evaluate_grader(grader: Grader, sitting: Sitting, bases: int, progress: Progress) -> Evaluation:
+    """Take the exam, measure calibration, and run the flaw experiment on this many bases."""
+    rack, seed = sitting.rack, sitting.seed
     encoded = grader.encode(rack.features)
-    exam = stated.exam(
-        {name: row for row, name in enumerate(ids)}, Exam.generate(rack.items, tested, seed=seed)
-    )
-    judged: dict[HeldOut, Compatibility] = {split: exam.compatibility}
-    if len(valid):
-        samples = Pools(rack.items, valid).samples(valid, np.random.default_rng(seed))
-        judged = {"valid": Compatibility(*samples), **judged}
-    scores, scores_in_slots = take_exam(grader, encoded, exam, seed)
+    scores, scores_in_slots = take_exam(grader, encoded, sitting.exam, seed)
     experiment = detect_flaws(
-        grader, rack.features, tested, bases=bases, seed=seed, progress=progress
+        grader, rack.features, sitting.outfits, bases=bases, seed=seed, progress=progress
     )
-    by_part = {rack.items[row].part: rack.items[row] for row in worn_rows(tested)}
+    by_part = {rack.items[row].part: rack.items[row] for row in worn_rows(sitting.outfits)}
     return Evaluation(
         config=grader.config,
-        split=split,
+        split=sitting.split,
         seed=seed,
-        outfits=len(tested),
-        overlap=len(photos & trained),
-        generated=tuple(kind for kind in stated.skipped if not getattr(stated.usable, kind)),
-        skipped=dict(stated.skipped),
+        outfits=len(sitting.outfits),
+        overlap=sitting.overlap,
+        generated=sitting.stated.lacking,
+        skipped=dict(sitting.stated.skipped),
         scores=scores,
         scores_in_slots=scores_in_slots,
-        calibrations={name: Calibration.of(grader, encoded, q, seed) for name, q in judged.items()},
+        calibrations={
+            split: Calibration.of(grader, encoded, questions, seed)
+            for split, questions in sitting.calibration.items()
+        },
         bases=_bases(experiment) if experiment.trials else None,
         flaws={k: Finding.of(grader, rack, experiment, k, seed) for k in experiment.trials},
         samples=tuple(by_part[part] for part in PARTS if part in by_part),
     )
 
 
-def _leaked(overlap: set[str], lookbook: Lookbook, split: HeldOut) -> set[str]:
-    """The part of an overlap that the stated splits do not have among themselves."""
-    earlier = [lookbook.train] if split == "valid" else [lookbook.train, lookbook.valid]
-    return overlap - lookbook.photos(np.concatenate(earlier))
-
-
-def _check_overlap(overlap: set[str], lookbook: Lookbook, split: HeldOut, allowed: bool) -> None:
-    if (leaked := _leaked(overlap, lookbook, split)) and not allowed:
-        raise SartorError(
-            f"The model was trained on {len(leaked):,} of the {split} photos, so its figures would "
-            "be too good. Train one on these outfits with `sartor train`, or pass --allow-overlap."
-        )
-    if overlap:
-        warnings.warn(
-            f"The model was trained on {len(overlap):,} of the {split} photos.", stacklevel=2
-        )
-
-
 def _bases(experiment: Experiment) -> Bases:
     sizes, counts = np.unique(outfit_sizes(experiment.outfits), return_counts=True)
+    scores, quarters = 100 * probabilities(experiment.logits), experiment.quarters
     return Bases(
-        100 * probabilities(experiment.logits),
+        scores,
         dict(zip(sizes.tolist(), counts.tolist(), strict=True)),
+        {n: float(scores[quarters == n].mean()) for n in np.unique(quarters).tolist()},
         dict(zip(PARTS, experiment.pools.tolist(), strict=True)),
     )

@@ -39,6 +39,8 @@ class Finding:
     unpicked: Score
     by_size: dict[int, Score]
     by_part: dict[Part, Score]
+    by_quarter: dict[int, Score]
+    """By `Experiment.quarters`."""
     scores: Doubles
     """Of the worst changes, from 0 to 100."""
     drop: float
@@ -53,6 +55,7 @@ class Finding:
         chances = 1 / (sizes if kind == "item" else sizes * len(FEATURES))
         worst, found = trial.worst, trial.worst.found(kind)
         parts = rack.features.parts[experiment.outfits[worst.bases, worst.positions]]
+        quarters = experiment.quarters[worst.bases]
 
         def score(changes: Changes, earned: Doubles, among: Bools | slice = slice(None)) -> Score:
             bases = changes.bases[among]
@@ -76,6 +79,10 @@ class Finding:
                 for size in np.unique(sizes[worst.bases]).tolist()
             },
             by_part={PARTS[part]: score(worst, found, parts == part) for part in np.unique(parts)},
+            by_quarter={
+                quarter: score(worst, found, quarters == quarter)
+                for quarter in np.unique(quarters).tolist()
+            },
             scores=100 * probabilities(worst.logits),
             drop=drop(worst),
             unpicked_drop=drop(trial.unpicked),
@@ -93,6 +100,7 @@ class Finding:
             "unpicked": self.unpicked.to_dict(),
             "by_size": {str(size): score.to_dict() for size, score in self.by_size.items()},
             "by_part": {part.value: score.to_dict() for part, score in self.by_part.items()},
+            "by_quarter": {str(n): score.to_dict() for n, score in self.by_quarter.items()},
             "mean_score": float(self.scores.mean()),
             "mean_drop": self.drop,
             "mean_drop_unpicked": self.unpicked_drop,

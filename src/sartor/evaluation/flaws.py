@@ -10,7 +10,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from sartor.evaluation.answers import seen
+from sartor.evaluation.answers import influences, seen
 from sartor.evaluation.metrics import Doubles, credit
 from sartor.features import ABSENT, Features, Floats, Ints
 from sartor.graders.grader import Encoded, Grader
@@ -82,6 +82,11 @@ class Experiment:
     trials: dict[Kind, Trial]
     """Without the kinds that change nothing that the grader explains."""
 
+    @property
+    def quarters(self) -> Ints:
+        """(B,): 1 for the best quarter of the bases, to 4 for the last."""
+        return 1 + 4 * np.arange(len(self.outfits)) // len(self.outfits)
+
 
 def detect_flaws(
     grader: Grader,
@@ -110,8 +115,8 @@ def detect_flaws(
     return Experiment(whole[best], logits[best], pools, palettes, trials)
 
 
-def _explained_kinds(influences: Floats) -> list[Kind]:
-    known = np.nan_to_num(influences)
+def _explained_kinds(explained: Floats) -> list[Kind]:
+    known = np.nan_to_num(explained)
     used = [feature for column, feature in enumerate(FEATURES) if known[..., column].any()]
     return [kind for kind in KINDS if used and kind in ("item", *used)]
 
@@ -169,9 +174,10 @@ class _Spoiler:
             yield changes[worst], changes[np.argsort(logits)[:KEPT]], changes[drawn[:KEPT]]
 
     def _explain(self, changes: Ints) -> Changes:
-        grades = self.grader.grade(*self._apply(changes))
+        changed = self._apply(changes)
         bases, positions, donors = changes.T
-        return Changes(bases, positions, donors, grades.logits, grades.influences)
+        logits = self.grader.logits(*changed)
+        return Changes(bases, positions, donors, logits, influences(self.grader, *changed))
 
     def _apply(self, changes: Ints) -> tuple[Encoded, Ints]:
         """The changed outfits, and an encoding that holds their items alone."""

@@ -1,7 +1,7 @@
 """Metrics of (B,) logits against (B,) labels that are true for real outfits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,9 @@ class Reliability:
     def ece(self) -> float:
         """The expected calibration error."""
         return float(np.abs(np.subtract(self.confidence, self.accuracy)) @ self.share)
+
+    def to_dict(self) -> dict[str, list[float]]:
+        return {name: list(values) for name, values in asdict(self).items()}
 
 
 def probabilities(logits: Floats) -> Doubles:

@@ -126,6 +126,6 @@ class Calibration:
             "ece_noise": self.noise,
             "ece_even_odds": self.at_even_odds.ece,
             "ece_even_odds_noise": self.noise_at_even_odds,
-            "reliability_before": asdict(self.before),
-            "reliability": asdict(self.after),
+            "reliability_before": self.before.to_dict(),
+            "reliability": self.after.to_dict(),
         }

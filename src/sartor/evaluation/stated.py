@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -48,6 +48,11 @@ class StatedQuestions:
     @property
     def ids(self) -> set[str]:
         return set(_ids(self.usable))
+
+    @property
+    def lacking(self) -> tuple[str, ...]:
+        """The kinds of which no question is usable."""
+        return tuple(kind.name for kind in fields(Questions) if not getattr(self.usable, kind.name))
 
     def exam(self, row_of: Mapping[str, int], generated: Exam) -> Exam:
         """These questions, with `generated` ones for each kind of which there are none."""

@@ -43,6 +43,7 @@ class PaperNetwork(SlotNetwork):
         self.shape_encoders = _feature_encoders(
             layout.embedding, width, layout.shape, layout.embedding_dropout
         )
+        # No activation in G: a kink here turns an item's gradient away from its effect.
         self.item_encoders = nn.ModuleList(
             nn.Sequential(*_layer(layout.colors + layout.shape, width), nn.Linear(width, width))
             for _ in SLOTS
@@ -137,7 +138,7 @@ def raw_colors(features: Features) -> Floats:
 
 
 def _layer(inputs: int, outputs: int) -> list[nn.Module]:
-    return [nn.Linear(inputs, outputs, bias=False), Norm(outputs), nn.ReLU()]
+    return [nn.Linear(inputs, outputs, bias=False), Norm(outputs)]
 
 
 def _feature_encoders(inputs: int, width: int, outputs: int, dropout: float) -> nn.ModuleList:
@@ -151,6 +152,7 @@ def _feature_encoders(inputs: int, width: int, outputs: int, dropout: float) -> 
             Norm(inputs, affine=False),
             nn.Dropout(dropout),
             *_layer(inputs, width),
+            nn.ReLU(),
             nn.Linear(width, outputs, bias=False),
             Norm(outputs, affine=False),
         )

@@ -1,7 +1,9 @@
 """Evaluations as one page that needs no other file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
 
 from PIL import Image
 
@@ -11,7 +13,8 @@ from sartor.features import Recipe
 from sartor.outfit import Item
 from sartor.report import evaluation_tables, figures
 from sartor.report.page import data_uri, render, thumbnail
-from sartor.vision.photo import load_photo
+from sartor.report.sheets import SheetRow, contact_sheet
+from sartor.vision.photo import Photo, load_photo
 from sartor.vision.sight import find_item, item_picture
 from sartor.vision.views import view_of
 
@@ -37,19 +40,30 @@ class _Pictures:
     catalog: Catalog
 
     def cutout(self, item: Item) -> str:
-        look, photo = self.catalog.look(item.id), load_photo(self.catalog.photo_path(item))
-        return _uri(item_picture(photo, whole_frame=look.whole_frame, crop_to=look.crop_to))
+        photo, region = self._photo(item)
+        return _small(item_picture(photo, **region))
 
     def view(self, item: Item, recipe: Recipe) -> str:
         """What the backbone is shown."""
-        look, photo = self.catalog.look(item.id), load_photo(self.catalog.photo_path(item))
-        mask = find_item(photo, whole_frame=look.whole_frame, crop_to=look.crop_to).mask
-        return _uri(Image.fromarray(view_of(photo.pixels, mask, recipe)))
+        row = self._row(item)
+        return _small(Image.fromarray(view_of(row.photo.pixels, row.mask, recipe)))
 
-    def photo(self, item: Item) -> str:
-        return _uri(Image.fromarray(load_photo(self.catalog.photo_path(item)).pixels))
+    def sheet(self, items: Sequence[Item], recipe: Recipe) -> str:
+        buffer = BytesIO()
+        contact_sheet([self._row(item) for item in items], recipe).save(buffer, "WEBP", quality=90)
+        return data_uri(buffer.getvalue())
+
+    def _row(self, item: Item) -> SheetRow:
+        photo, region = self._photo(item)
+        return SheetRow(item, photo, find_item(photo, **region).mask)
+
+    def _photo(self, item: Item) -> tuple[Photo, dict[str, Any]]:
+        """With the options that say which region of it is the item."""
+        look = self.catalog.look(item.id)
+        region = {"whole_frame": look.whole_frame, "crop_to": look.crop_to}
+        return load_photo(self.catalog.photo_path(item)), region
 
 
-def _uri(picture: Image.Image) -> str:
+def _small(picture: Image.Image) -> str:
     picture.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
     return data_uri(thumbnail(picture))

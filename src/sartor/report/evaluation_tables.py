@@ -100,12 +100,15 @@ def calibration_table(evaluation: Evaluation) -> Table:
         ["", *(SPLIT_NAMES[split] for split in splits)],
         [[name, *(f"{of(one):.2%}" for one in splits.values())] for name, of in errors.items()],
         f"Temperature {config.temperature:.3g}, offset {config.offset:.3g}, fitted for {odds}. "
-        "A perfectly calibrated model still shows some error on a sample of this size.",
+        "A perfectly calibrated model still shows some error on a sample of this size."
+        + (
+            "" if "valid" in splits else " There are no validation outfits that it has not learned."
+        ),
     )
 
 
 def flaw_tables(evaluation: Evaluation) -> list[Table]:
-    """Overall, by size and by part; nothing for a grader that gives no reasons."""
+    """Overall and broken down; nothing for a grader that gives no reasons."""
     if (bases := evaluation.bases) is None:
         return []
     findings = evaluation.flaws.values()
@@ -140,11 +143,16 @@ def flaw_tables(evaluation: Evaluation) -> list[Table]:
         for part in PARTS
         if bases.pools[part]
     ]
+    by_quarter = [
+        [f"Quarter {n}", f"{mean:.1f}", *(_beside_chance(f.by_quarter.get(n)) for f in findings)]
+        for n, mean in bases.quarters.items()
+    ]
     note = "Chance is in brackets."
     return [
         overall,
         Table("Flaws found, by outfit size", ["", "Bases", *kinds], by_size, note),
         Table("Flaws found, by part", ["", "Pool", *kinds], by_part, note),
+        Table("Flaws found, by the base's score", ["", "Score", *kinds], by_quarter, note),
     ]
 
 

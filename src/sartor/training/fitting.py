@@ -26,7 +26,7 @@ _LEAST_STEPS = 8
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """How a network is fitted, by AdamW. The papers leave all of it open."""
+    """How a network is fitted: by AdamW, its rate falling along a cosine. All is our choice."""
 
     rate: float
     weight_decay: float
@@ -54,6 +54,7 @@ def fit_network(
     optimizer = torch.optim.AdamW(
         network.parameters(), schedule.rate, weight_decay=schedule.weight_decay, fused=True
     )
+    annealing = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, schedule.epochs)
     best_auc, best_epoch, best_weights = -1.0, 0, {}
     for epoch in range(schedule.epochs):
         progress("Training epochs", epoch, None)
@@ -66,6 +67,7 @@ def fit_network(
             optimizer.zero_grad()
             nn.functional.cross_entropy(network(seats[batch], encodings), targets[batch]).backward()
             optimizer.step()
+        annealing.step()
         reached = auc(network.eval().margins(valid, encodings), labels)
         if reached > best_auc:
             best_auc, best_epoch, best_weights = reached, epoch, copy.deepcopy(network.state_dict())

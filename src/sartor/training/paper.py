@@ -20,8 +20,8 @@ from sartor.training.corpus import Corpus, outfit_sizes
 from sartor.training.fitting import Schedule, fit_network
 from sartor.training.validation import Validation, auc
 
-PAPER_SCHEDULE = Schedule(rate=3e-3, weight_decay=0.1, batch=512, epochs=60, patience=10)
-BASELINE_SCHEDULE = Schedule(rate=1e-3, weight_decay=0.1, batch=1024, epochs=20, patience=3)
+PAPER_SCHEDULE = Schedule(rate=4e-3, weight_decay=0.1, batch=1024, epochs=30, patience=10)
+BASELINE_SCHEDULE = Schedule(rate=3e-3, weight_decay=0.1, batch=1024, epochs=15, patience=5)
 
 _ABOUT = {
     "paper": 'The grader of Tangseng and Okatani, "Toward Explainable Fashion Recommendation". '
