@@ -8,6 +8,7 @@ CATALOG holds `mango/items.csv`, indexed.
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -51,14 +52,32 @@ class Showroom:
         self.grader: Grader = sartor.load_model(model)
         rack = catalog.rack(ids, self.grader.config.recipe)
         self.items, self.rail = rack.items, Rail.of(rack, self.grader)
-        assert self.grader.config.folder is not None
-        if training_photos(self.grader.config.folder) & {item.photo for item in self.items}:
-            raise SystemExit(f"The model in {model} was trained on some of this split's items.")
 
     def closet(self, rows: Ints, cost: float = COST) -> Closet:
         parts = self.rail.encoded.parts[rows]
         pools = [self.rail.take(rows[parts == part.code]) for part in PARTS]
         return Closet(self.grader, Rules.of(self.grader), None, pools, cost)
+
+
+def unseen_outfits(
+    catalog: Catalog, questions: Questions, models: Sequence[str]
+) -> list[tuple[str, ...]]:
+    """Each real outfit followed by its two negatives, unless a model was trained on a photo there.
+
+    A few photos are in two of MANGO's splits, under different ids.
+    """
+    trained = frozenset().union(*(training_photos(Path(model)) for model in models))
+    listed = [question.items for question in questions.compatibility]
+    triples = [listed[real : real + 3] for real in range(0, len(listed), 3)]
+    unseen = [
+        triple
+        for triple in triples
+        if trained.isdisjoint(item.photo for item in catalog.get(sum(triple, ())))
+    ]
+    print(f"{len(unseen)} of {len(triples)} real outfits, with their negatives, are unseen.")
+    if len(unseen) < len(triples) / 2:
+        raise SystemExit("Name models that were trained without this split.")
+    return [outfit for triple in unseen for outfit in triple]
 
 
 def takes_a_form(items: Sequence[Item]) -> bool:
@@ -131,10 +150,14 @@ def restoring(catalog: Catalog, ours: Showroom, questions: Questions, real: Ints
             originals[frozenset(outfit - {id})].add(id)
     hits = defaultdict(list)
     for question in questions.misfit:
+        if not row_of.keys() >= set(question.items):
+            continue
         misfit = question.items[question.misfit]
         part = ours.items[row_of[misfit]].part
         answers = originals[frozenset(question.items) - {misfit}]
         answers = sorted(id for id in answers if ours.items[row_of[id]].part is part)
+        if not answers:
+            continue
         original = answers[rng.integers(len(answers))]
         # Rivals are drawn by occurrence, as the original was. `fix` lists one colorway of each.
         products = {ours.items[row_of[id]].group: None for id in (*question.items, *answers)}
@@ -166,18 +189,17 @@ def main() -> None:
 
     catalog = Catalog(options.catalog)
     questions = read_questions(data_folder() / "mango" / "questions", options.split)
-    # Each real outfit is followed by its two negatives.
-    listed = [question.items for question in questions.compatibility]
+    models = [model for model in (options.model, options.paper) if model]
+    listed = unseen_outfits(catalog, questions, models)
     ids = sorted({id for outfit in listed for id in outfit})
-    ours = Showroom(catalog, ids, options.model)
-    paper = Showroom(catalog, ids, options.paper) if options.paper else None
+    ours, *paper = (Showroom(catalog, ids, model) for model in models)
     rows = [np.searchsorted(ids, outfit) for outfit in listed]
     cases = [
         (set(listed[real]), np.unique(np.concatenate(rows[real : real + 3])))
         for real in range(0, len(rows), 3)
         if takes_a_form([ours.items[row] for row in rows[real]])
     ]
-    closet_test(ours, paper, cases)
+    closet_test(ours, paper[0] if paper else None, cases)
 
     rng = np.random.default_rng(0)
     print(

@@ -9,7 +9,7 @@ from benchmarks.synthetic import random_items
 from sartor.api.demo import DEMO_PHOTOS
 from sartor.outfit import Part
 from sartor.styling.beam import partial_beam_search
-from sartor.styling.options import COST
+from sartor.styling.options import COST, VARIETY
 from sartor.styling.rules import Rules
 from sartor.styling.suggesting import find_outfits, open_closet
 from sartor.styling.wardrobe import Wardrobe
@@ -84,7 +84,7 @@ def test_a_high_cost_leaves_only_what_is_needed(drawn):
 
 def test_variety_keeps_the_best_outfit_and_repeats_items_less(shop):
     catalog = shop(random_items(100))
-    plain, varied, strict = (sartor.suggest(catalog, variety=v) for v in (0, 0.3, 50))
+    plain, varied, strict = (sartor.suggest(catalog, variety=v) for v in (0, VARIETY, 100))
     worn = [Counter(i.id for o in found for i in o.items) for found in (plain, varied, strict)]
     assert ids(varied[0]) == ids(plain[0])
     assert len(worn[1]) > len(worn[0])

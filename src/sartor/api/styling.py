@@ -24,7 +24,7 @@ from sartor.styling.wardrobe import Wardrobe, Where
 
 T = TypeVar("T")
 
-_MOST_LOGITS = 100
+_HIGHEST_CHARGE = 100
 
 
 def fix(
@@ -116,14 +116,13 @@ def suggest(
 ) -> list[Explanation]:
     """The best wearable outfits, best first by logit less `cost` for each optional item.
 
-    Every outfit holds the items of `include`, which may be photos, and none of `exclude`. In being
-    chosen, an outfit pays `variety` for each earlier use of one of its products; 0 gives the
-    plain best.
+    Every outfit holds the items of `include`, which may be photos, and none of `exclude`. A
+    `variety` of 0 gives the plain best; at 1, items and their look-alikes seldom come twice.
     """
     _check_count(n)
     for name, value in (("variety", variety), ("cost", cost)):
-        if not 0 <= value <= _MOST_LOGITS:
-            raise SartorError(f"The {name} must be from 0 to {_MOST_LOGITS}, not {value}.")
+        if not 0 <= value <= _HIGHEST_CHARGE:
+            raise SartorError(f"The {name} must be from 0 to {_HIGHEST_CHARGE}, not {value}.")
     include = _listed(include)
     if len(include) > MAX_ITEMS:
         check_outfit_size(len(include))

@@ -72,7 +72,7 @@ def find_outfits(closet: Closet, count: int) -> Outfits:
 
 
 def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfits:
-    """Choose outfits in turn. Each pays `variety` for every earlier use of one of its products."""
+    """Choose outfits in turn. Items pay a toll for their likeness to those of each earlier one."""
     tolls, width = closet.no_tolls(), usual_width(closet, _VARYING_SHARE)
     chosen: list[Outfits] = []
     while found:
@@ -80,7 +80,9 @@ def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfi
         if len(chosen) == count:
             break
         worn = chosen[-1].rows[chosen[-1].rows >= closet.included]
-        tolls[np.isin(closet.rail.products, closet.rail.products[worn])] += variety
+        # Logits grow with the closet, so tolls are a share: a copy pays `variety` of its worth.
+        worth = max(float(chosen[-1].values[0]), 1)
+        tolls += variety * worth / max(len(worn), 1) * _likeness(closet.rail, worn)
         if is_additive(closet.grader):
             # The first search's outfits crowd around its best, so look again under the tolls.
             more = Search(closet, width, tolls, improved=1).run(closet.ways_to_dress())
@@ -89,6 +91,17 @@ def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfi
         taken = closet.names(Outfits.concatenate(chosen).rows)
         found = found.take(~np.isin(closet.names(found.rows), taken))
     return closet.distinct(Outfits.concatenate(chosen))
+
+
+def _likeness(rail: Rail, worn: Ints) -> Floats:
+    """(N,) from 0 to 1: how much the grader takes each item for one of these, of the same part."""
+    vectors, parts = rail.encoded.vectors, rail.encoded.parts
+    lengths = np.sqrt(np.einsum("nd,nd->n", vectors, vectors)) + 1e-9
+    cosines = vectors[worn] @ vectors.T / lengths / lengths[worn, None]
+    cosines *= parts == parts[worn, None]
+    cosines[rail.products == rail.products[worn, None]] = 1
+    likeness: Floats = cosines.max(axis=0, initial=0)
+    return likeness
 
 
 def _paid(tolls: Floats, outfits: Ints) -> Floats:
