@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -89,6 +90,17 @@ def test_variety_keeps_the_best_outfit_and_repeats_items_less(shop):
     assert ids(varied[0]) == ids(plain[0])
     assert len(worn[1]) > len(worn[0])
     assert max(worn[2].values()) == 1
+
+
+def test_a_varied_list_holds_no_two_outfits_that_are_one_change_apart(drawn, grader):
+    for one, other in combinations(map(ids, sartor.suggest(drawn, model=grader, n=7)), 2):
+        assert max(len(one - other), len(other - one)) > 1
+
+
+def test_the_one_outfit_is_found_among_many_clothes_of_a_gender_without_shoes(shop, item):
+    his = [item(f"{name}:{n}", gender="male") for name in ("shirt", "jeans") for n in range(200)]
+    hers = [item(name, gender="female") for name in ("top", "skirt", "boots")]
+    assert list(map(ids, sartor.suggest(shop(his + hers)))) == [{"top", "skirt", "boots"}]
 
 
 def test_a_list_longer_than_the_closet_allows_holds_each_outfit_once(shop, item, grader):

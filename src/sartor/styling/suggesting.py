@@ -51,11 +51,16 @@ def open_closet(
     included = Rail.of(include, wardrobe.grader) if include else None
     if include and included:
         _check_wearable(include, included, rules)
-    rails = []
-    for rail, allowed in wardrobe.offers():
+    rails, shod = [], {0}
+    # Footwear comes first: a gender that has none would only fill the beams with dead ends.
+    for rail, allowed in wardrobe.offers(sorted(Part, key=lambda part: part is not Part.FEET)):
         allowed &= ~np.isin(rail.keys, fingerprints(exclude))
         if included:
             allowed &= rail.fits(rules.open_roles(included.roles[None]), included.genders[None])[0]
+        if rail.encoded.parts[0] == Part.FEET.code and allowed.any():
+            shod = set(rail.genders[allowed].tolist())
+        if 0 not in shod:
+            allowed &= np.isin(rail.genders, [0, *shod])
         rails.append(rail if allowed.all() else rail.take(np.flatnonzero(allowed)))
     if not included and not any(rails):
         raise _no_outfit([])
@@ -74,23 +79,30 @@ def find_outfits(closet: Closet, count: int) -> Outfits:
 def _varied(closet: Closet, found: Outfits, count: int, variety: float) -> Outfits:
     """Choose outfits in turn. Items pay a toll for their likeness to those of each earlier one."""
     tolls, width = closet.no_tolls(), usual_width(closet, _VARYING_SHARE)
-    chosen: list[Outfits] = []
-    while found:
-        chosen.append(found.take(np.argmax(found.values - _paid(tolls, found.rows), keepdims=True)))
-        if len(chosen) == count:
-            break
-        worn = chosen[-1].rows[chosen[-1].rows >= closet.included]
+    chosen, left = found.take(slice(0)), found
+    while left and len(chosen) < count:
+        best = left.take(np.argmax(left.values - _paid(tolls, left.rows), keepdims=True))
+        chosen, left = Outfits.concatenate([chosen, best]), _unlike(left, best)
+        worn = best.rows[best.rows >= closet.included]
         # Logits grow with the closet, so tolls are a share: a copy pays `variety` of its worth.
-        worth = max(float(chosen[-1].values[0]), 1)
+        worth = max(float(best.values[0]), 1)
         tolls += variety * worth / max(len(worn), 1) * _likeness(closet.rail, worn)
-        if is_additive(closet.grader):
+        if is_additive(closet.grader) and len(chosen) < count:
             # The first search's outfits crowd around its best, so look again under the tolls.
             more = Search(closet, width, tolls, improved=1).run(closet.ways_to_dress())
-            more = Outfits(more.rows, more.values + _paid(tolls, more.rows))
-            found = Outfits.concatenate([found, more.take(slice(width))])
-        taken = closet.names(Outfits.concatenate(chosen).rows)
-        found = found.take(~np.isin(closet.names(found.rows), taken))
-    return closet.distinct(Outfits.concatenate(chosen))
+            more = Outfits(more.rows, more.values + _paid(tolls, more.rows)).take(slice(width))
+            left = Outfits.concatenate([left, _unlike(more, chosen)])
+    # Near-copies fill out a list for which the closet has nothing else.
+    spare = found.take(~np.isin(closet.names(found.rows), closet.names(chosen.rows)))
+    return closet.distinct(Outfits.concatenate([chosen, spare.take(slice(count - len(chosen)))]))
+
+
+def _unlike(outfits: Outfits, others: Outfits) -> Outfits:
+    """The outfits that no one addition, drop or swap turns into one of the others."""
+    ours, theirs = outfits.rows[:, None], others.rows[None]
+    shared = ((ours[..., None] == theirs[:, :, None]).any(axis=3) & (ours != ABSENT)).sum(axis=2)
+    longer = np.maximum((ours != ABSENT).sum(axis=2), (theirs != ABSENT).sum(axis=2))
+    return outfits.take(np.all(longer - shared > 1, axis=1))
 
 
 def _likeness(rail: Rail, worn: Ints) -> Floats:
