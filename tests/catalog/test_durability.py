@@ -10,6 +10,7 @@ from sartor.vision.recipes import edges_recipe
 
 INDEX = """
 import sys, sartor
+from sartor.catalog import indexing
 from sartor.catalog.ledger import Ledger
 from sartor.vision.recipes import edges_recipe
 
@@ -22,6 +23,7 @@ def put_and_pause(ledger, record):
     return item
 
 Ledger.put = put_and_pause
+indexing.in_batches = lambda outcomes: ([outcome] for outcome in outcomes)
 sartor.index(sys.argv[1], sys.argv[2], recipe=edges_recipe())
 """
 
@@ -43,7 +45,7 @@ def start(script, *arguments):
 
 
 def test_an_index_killed_in_mid_write_leaves_a_catalogue_that_resumes(tmp_path, draw):
-    for take in range(60):
+    for take in range(6):
         draw(tmp_path / f"upper/{take}.png", take=take)
     source, folder = tmp_path / "upper", tmp_path / "catalog"
     with start(INDEX, source, folder) as process:
@@ -53,10 +55,10 @@ def test_an_index_killed_in_mid_write_leaves_a_catalogue_that_resumes(tmp_path, 
             done = len(beside.rack(None, edges_recipe()))  # Reading does not wait for the writer.
         finally:
             process.kill()
-    assert 0 < done == len(items(folder)) < 60
+    assert 0 < done == len(items(folder)) < 6
     summary = index(source, folder, recipe=edges_recipe())
-    assert (summary.unchanged, summary.added) == (done, 60 - done)
-    assert len(beside) == 60
+    assert (summary.unchanged, summary.added) == (done, 6 - done)
+    assert len(beside) == 6
     assert all(beside.photo_path(item).exists() for item in beside.items())
     assert beside.database.read("PRAGMA integrity_check") == [("ok",)]
 

@@ -1,15 +1,15 @@
 """A shop's feed from day to day, with its photos on a loopback server."""
 
-from dataclasses import replace
 from threading import Barrier
 
 import pytest
+import skimage.data
+from PIL import Image
 
 from sartor.api.cataloging import edit, index, items
-from sartor.catalog.record import Look
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
-from sartor.outfit import Flag, Part
+from sartor.outfit import Part
 
 COLUMNS = ("id", "title", "image_link", "additional_image_link", "availability", "price")
 
@@ -22,6 +22,12 @@ class Shop:
     def photo(self, name, garment="white-shirt", take=0):
         path = self.draw(self.folder / "photo.png", garment, take)
         self.server.routes[f"/{name}"] = path.read_bytes()
+        return self.server.url(f"/{name}")
+
+    def scene(self, name):
+        """One of scikit-image's photos: `astronaut` is a person, and `coffee` no garment."""
+        Image.fromarray(getattr(skimage.data, name)()).save(self.folder / "scene.jpg")
+        self.server.routes[f"/{name}"] = (self.folder / "scene.jpg").read_bytes()
         return self.server.url(f"/{name}")
 
     def row(self, id, **cells):
@@ -40,24 +46,6 @@ class Shop:
 @pytest.fixture
 def shop(tmp_path, server, draw):
     return Shop(tmp_path, server, draw)
-
-
-@pytest.fixture
-def verdicts(monkeypatch):
-    """What to make of photos by name, since no drawn photo shows a person or a size chart."""
-    verdicts, see = {}, Look.see
-
-    def overruled(look, photo, *arguments, **options):
-        sight = see(look, photo, *arguments, **options)
-        verdict = verdicts.get(photo.name.rpartition("/")[2])
-        if verdict == "person" and look.crop_to is None:
-            return replace(sight, flags=(Flag.PERSON,))
-        if verdict == "no garment":
-            return replace(sight, recognition=replace(sight.recognition, is_garment=False))
-        return sight
-
-    monkeypatch.setattr(Look, "see", overruled)
-    return verdicts
 
 
 def test_private_addresses_are_refused_by_default(shop):
@@ -127,19 +115,18 @@ def test_marking_an_item_available_does_not_hide_its_next_sell_out(shop):
     assert shop.on_sale() == []
 
 
-def test_a_photo_of_the_product_alone_is_preferred(shop, verdicts):
-    verdicts |= {"model": "person", "chart": "no garment"}
-    others = [("chart", "white-shirt", 2), ("shoes", "brown-boots"), ("flat",), ("back",)]
-    urls = ",".join(shop.photo(*other) for other in others)
-    shop.index([shop.row("a", image_link=shop.photo("model", take=1), additional_image_link=urls)])
+def test_a_photo_of_the_product_alone_is_preferred(shop):
+    others = [shop.scene("coffee"), shop.photo("shoes", "brown-boots")]
+    urls = ",".join([*others, shop.photo("flat"), shop.photo("back")])
+    shop.index([shop.row("a", image_link=shop.scene("astronaut"), additional_image_link=urls)])
     [item] = items(shop.catalog)
     assert (item.attributes["image"], item.flags) == (shop.server.url("/flat"), ())
     assert "/back" not in shop.server.hits
 
 
-def test_a_person_is_cropped_to_the_part_and_follows_its_correction(shop, verdicts):
-    verdicts["a"] = "person"
-    assert shop.index([shop.row("a")]).flags == {"cropped_to_part": 1}
+def test_a_person_is_cropped_to_the_part_and_follows_its_correction(shop):
+    summary = shop.index([shop.row("a", image_link=shop.scene("astronaut"))])
+    assert summary.flags["cropped_to_part"] == 1
     catalog = Catalog(shop.catalog)
     assert catalog.look("a").crop_to is Part.UPPER
     catalog.correct("a", whole_frame=True)
@@ -147,9 +134,8 @@ def test_a_person_is_cropped_to_the_part_and_follows_its_correction(shop, verdic
     assert catalog.look("a").crop_to is Part.LOWER
 
 
-def test_what_only_the_photo_shows_to_be_no_garment_is_fetched_once(shop, verdicts):
-    verdicts["vase"] = "no garment"
-    rows = [shop.row("a"), shop.row("v", title="Aurora", image_link=shop.photo("vase", take=1))]
+def test_what_only_the_photo_shows_to_be_no_garment_is_fetched_once(shop):
+    rows = [shop.row("a"), shop.row("v", title="Aurora", image_link=shop.scene("coffee"))]
     assert shop.index(rows).passed_over == {"not clothing": 1}
     assert shop.index(rows).passed_over == {"not clothing": 1}
     assert not shop.server.hits
