@@ -134,6 +134,7 @@ def test_the_order_of_the_files_lines_does_not_change_the_model(study, run, tmp_
     assert len({path.read_bytes() for path in weights}) == 1
 
 
+@pytest.mark.filterwarnings("ignore:The model")
 def test_outfits_without_splits_are_split_alike_by_train_and_evaluate(study, tmp_path):
     unsplit = [(name, (*items, "lost"), None) for name, items, _ in study.outfits]
     file = write_outfits(tmp_path / "outfits.csv", unsplit)
@@ -142,6 +143,19 @@ def test_outfits_without_splits_are_split_alike_by_train_and_evaluate(study, tmp
     with pytest.warns(UserWarning, match="such as 'lost'"):
         evaluation = sartor.evaluate(study.catalog, file, model=training.folder, bases=1, seed=2)
     assert (evaluation.outfits, evaluation.overlap) == (training.splits["test"], 0)
+
+
+def test_a_missing_validation_split_is_taken_from_training(study, run, tmp_path):
+    file = write_outfits(tmp_path / "a.csv", [(n, i, "train") for n, i, _ in study.outfits])
+    _, out, _ = run(
+        "train", study.catalog, file, "--out", tmp_path / "m", "--method", "paper", "--json"
+    )
+    splits = json.loads(out)["outfits"]
+    assert splits["valid"] > splits["test"] == 0
+    arguments = "evaluate", study.catalog, file, "--model", tmp_path / "m", "--bases", 1
+    assert "no test outfits" in run(*arguments)[2]
+    results = json.loads(run(*arguments, "--split", "valid", "--json")[1])
+    assert (results["outfits"], results["overlap"]) == (splits["valid"], 0)
 
 
 def test_test_items_that_the_model_was_trained_on_are_refused(study, run, tmp_path):
@@ -179,9 +193,14 @@ def test_stated_questions_are_asked_skipped_or_checked_for_overlap(study, run, t
     assert "trained on" in run(*arguments)[2]
 
 
-def test_the_validation_split_can_be_measured_instead(study, run):
-    _, out, _ = run("evaluate", study.catalog, study.file, *study.model, "--split", "valid")
-    assert f"on {SIZES['valid']} validation outfits" in out
+def test_the_default_method_can_start_from_the_shipped_model_and_be_evaluated(study, run, tmp_path):
+    model = tmp_path / "m"
+    _, out, _ = run("train", study.catalog, study.file, "--out", model, "--start-from", "shipped")
+    assert "a pairwise model" in out
+    options = "--model", model, "--bases", 1, "--allow-overlap"
+    _, out, _ = run("evaluate", study.catalog, study.file, *options)
+    assert f"on {SIZES['test']} test outfits" in out
+    assert "no validation outfits that it has not learned" in " ".join(out.split())
     assert "Flaws found, by part" in out
 
 
@@ -206,7 +225,7 @@ def test_options_that_cannot_work_are_refused_before_any_work(run, tmp_path, opt
     [
         (lambda rows: [(n, i, None) for n, i, _ in rows[:1]] + rows[1:], "1 of the 24 outfits"),
         (lambda rows: [(n, ("a", "b"), s) for n, _, s in rows], "lacks ids such as 'a'"),
-        (lambda rows: rows[-2:], "no train or valid outfits"),
+        (lambda rows: rows[-2:], "no train outfits"),
     ],
 )
 def test_outfits_that_cannot_be_used_are_refused(study, run, tmp_path, change, message):

@@ -67,11 +67,10 @@ def test_ifiv_is_the_slope_of_the_logit_as_a_feature_is_scaled(feature):
         vectors[outfits[:, 1], columns] *= scale
         return grader.logits(replace(encoded, vectors=vectors), outfits)
 
-    slopes = (logits(1.001) - logits(0.999)) / 0.002
     influences = grader.grade(encoded, outfits).influences[:, 1, feature]
-    assert np.abs(influences).mean() > 0.2
-    # A step now and then crosses the kink of a ReLU.
-    assert np.mean(np.abs(slopes - influences) < 0.005) > 0.95
+    # A step may cross the kink of a ReLU, but hardly ever in both directions.
+    errors = [np.abs((logits(1 + step) - logits(1)) / step - influences) for step in (-1e-3, 1e-3)]
+    assert np.minimum(*errors).max() < 0.05 * np.abs(influences).mean()
 
 
 def test_logits_and_ifiv_match_captum_on_the_network_as_the_paper_draws_it():

@@ -19,7 +19,7 @@ from sartor.catalog.store import Catalog
 from sartor.errors import SartorError, require_extra
 from sartor.evaluation.evaluating import Evaluation, evaluate_grader
 from sartor.evaluation.flaws import BASES
-from sartor.evaluation.sitting import HeldOut, Sitting
+from sartor.evaluation.sitting import Sitting
 from sartor.evaluation.stated import StatedQuestions
 from sartor.features import Recipe
 from sartor.graders.folder import CONFIG, Method, check_replaceable
@@ -28,7 +28,7 @@ from sartor.graders.loading import ModelSource, load_model
 from sartor.outfit import FEATURES, Feature
 from sartor.progress import Progress, silent
 from sartor.report.listing import problem_lines
-from sartor.training.corpus import Corpus, Lookbook
+from sartor.training.corpus import Corpus, HeldOut, Lookbook
 from sartor.training.validation import Validation
 from sartor.vision.recipes import DEFAULT_RECIPE, edges_recipe, photo_recipe
 
@@ -108,8 +108,10 @@ def train(
     start = None if start_from is None else _starting_model(start_from, chosen, backbone)
     store = Catalog.of(catalog)
     lookbook = _lookbook(store, outfits)
-    # The pairwise grader is calibrated by cross-validation.
-    lookbook.require("train", *([] if chosen == "pairwise" else ["valid"]))
+    lookbook.require("train")
+    if chosen != "pairwise":  # That one is calibrated by cross-validation.
+        lookbook = lookbook.holding_out("valid")
+        lookbook.require("train", "valid")
     recipe = start.config.recipe if start else _recipe(chosen, backbone)
     corpus = Corpus.of(store, lookbook, recipe, device=device, progress=progress)
     if chosen == "pairwise":
@@ -158,10 +160,14 @@ def evaluate(
         require_extra("train", "matplotlib", purpose="The HTML report")
         Path(html).parent.mkdir(parents=True, exist_ok=True)
     grader, store = load_model(model), Catalog.of(catalog)
+    lookbook = _lookbook(store, outfits)
+    if held_out == "valid" or grader.config.method != "pairwise":
+        lookbook = lookbook.holding_out("valid")
+    lookbook.require(held_out)
     sitting = Sitting.of(
         grader.config,
         store,
-        _lookbook(store, outfits),
+        lookbook,
         _stated_questions(store, questions or _own_questions(outfits), held_out),
         split=held_out,
         allow_overlap=allow_overlap,
@@ -202,7 +208,7 @@ def reproduce(
     if questions is not None:
         read_questions(questions)  # A mistake here should not wait for the indexing.
     store = _indexed(source, out / "catalog", _recipe("paper", backbone), device, progress)
-    lookbook = Lookbook.of(store, rows)
+    lookbook = Lookbook.of(store, rows).holding_out("test").holding_out("valid")
     lookbook.require("train", "valid", "test")
     questions = questions or _own_questions(outfits or source)
     evaluations = {}

@@ -9,12 +9,12 @@ from sartor.evaluation.findings import Finding
 from sartor.evaluation.flaws import KINDS, Experiment, Kind, detect_flaws
 from sartor.evaluation.metrics import Doubles, probabilities
 from sartor.evaluation.scores import Calibration, Scores, take_exam
-from sartor.evaluation.sitting import HeldOut, Sitting
+from sartor.evaluation.sitting import Sitting
 from sartor.graders.folder import ModelConfig
 from sartor.graders.grader import Grader
 from sartor.outfit import PARTS, Item, Part
 from sartor.progress import Progress
-from sartor.training.corpus import outfit_sizes, worn_rows
+from sartor.training.corpus import HeldOut, outfit_sizes, worn_rows
 
 _JUDGMENTS = ("auc", "accuracy", "balanced_accuracy", "f1")
 
@@ -108,7 +108,8 @@ def evaluate_grader(grader: Grader, sitting: Sitting, bases: int, progress: Prog
     experiment = detect_flaws(
         grader, rack.features, sitting.outfits, bases=bases, seed=seed, progress=progress
     )
-    by_part = {rack.items[row].part: rack.items[row] for row in worn_rows(sitting.outfits)}
+    shuffled = np.random.default_rng(seed).permutation(worn_rows(sitting.outfits))
+    by_part = {rack.items[row].part: rack.items[row] for row in shuffled}
     return Evaluation(
         config=grader.config,
         split=sitting.split,

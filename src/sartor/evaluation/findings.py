@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sartor.evaluation.flaws import Changes, Experiment, Kind
+from sartor.evaluation.flaws import KINDS, Changes, Experiment, Kind
 from sartor.evaluation.metrics import Bools, Doubles, probabilities
 from sartor.evaluation.scores import Score
 from sartor.features import ABSENT, Rack
@@ -65,7 +65,7 @@ class Finding:
             before = probabilities(experiment.logits[changes.bases])
             return 100 * float(np.mean(before - probabilities(changes.logits)))
 
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng([seed, KINDS.index(kind)])
         shown = [
             rng.choice(np.flatnonzero(among)) for among in (found == 1, found == 0) if any(among)
         ]

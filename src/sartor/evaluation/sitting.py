@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,10 +13,8 @@ from sartor.evaluation.stated import StatedQuestions
 from sartor.features import Ints, Rack
 from sartor.graders.folder import ModelConfig, training_photos
 from sartor.progress import Progress
-from sartor.training.corpus import Lookbook, renumber
+from sartor.training.corpus import HeldOut, Lookbook, renumber
 from sartor.training.negatives import Pools
-
-HeldOut = Literal["valid", "test"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,7 +48,6 @@ class Sitting:
         progress: Progress,
     ) -> Self:
         """Load the features that the model reads, and generate the questions not stated."""
-        lookbook.require(split)
         outfits, valid = getattr(lookbook, split), lookbook.valid
         trained = training_photos(config.folder) if config.folder else frozenset()
         photos = lookbook.photos(outfits) | {item.photo for item in catalog.get(stated.ids)}

@@ -4,7 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from sartor.graders.slots import fit_slots
 from sartor.outfit import MAX_ITEMS, MIN_ITEMS, Item
 from sartor.progress import Progress, silent
 from sartor.training.splits import split_outfits
+
+HeldOut = Literal["valid", "test"]
 
 SHARES = (0.7, 0.15, 0.15)
 """Of the wearings of items, for each of `SPLITS`."""
@@ -32,7 +34,7 @@ class Lookbook:
 
     @classmethod
     def of(cls, catalog: Catalog, rows: Sequence[OutfitRow], *, hold_out: bool = True) -> Self:
-        """Keep the splits that the rows state, and make those that they lack.
+        """Keep the splits that the rows state or, if they state none, make them.
 
         Without `hold_out`, every outfit is for training.
         """
@@ -46,10 +48,15 @@ class Lookbook:
                 f"{splits.count(None)} of the {len(splits)} outfits have no split. "
                 "Give every outfit a split, or none."
             )
-        train, valid, test = (outfits[np.array(splits) == split] for split in SPLITS)
-        if len(train) and not len(valid):
-            train, valid = split_outfits(items, train, SHARES[:2])
-        return cls(items, train, valid, test)
+        return cls(items, *(outfits[np.array(splits) == split] for split in SPLITS))
+
+    def holding_out(self, split: HeldOut) -> Self:
+        """The same, with this split taken from the training outfits if it is empty."""
+        if self.counts[split] or not len(self.train):
+            return self
+        train, held_out = split_outfits(self.items, self.train, SHARES[:2])
+        valid, test = (held_out, self.test) if split == "valid" else (self.valid, held_out)
+        return type(self)(self.items, train, valid, test)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -67,8 +74,8 @@ class Lookbook:
         if empty := [split for split in splits if not self.counts[split]]:
             counts = ", ".join(f"{count} {split}" for split, count in self.counts.items())
             raise SartorError(
-                f"There are no {' or '.join(empty)} outfits ({counts}). Add outfits that share "
-                "fewer items, or state each outfit's split."
+                f"There are no {' or '.join(empty)} outfits ({counts}). Mark some so in a `split` "
+                "column or, if none is marked, add more outfits, of more items."
             )
 
     def ids(self, outfits: Ints) -> list[str]:
