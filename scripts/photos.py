@@ -5,7 +5,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from sartor.catalog.store import Catalog
+from sartor.features import Floats
 from sartor.outfit import Part
+from sartor.vision.recipes import DEFAULT_RECIPE
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +19,7 @@ class Labelled:
     category: str
     source: str
     """The contributor, or the product: photos of one source never straddle a fold."""
+    by_phone: bool
 
 
 def data_folder() -> Path:
@@ -39,6 +43,12 @@ def mango_photos(split: str) -> list[Labelled]:
     return [_labelled(folder, row, "group") for row in rows if row["id"] in worn]
 
 
+def cached_shapes(catalog: Path, photos: list[Labelled]) -> Floats:
+    """(N, D) the photos' vectors of the default recipe, from a catalogue that indexed them."""
+    with Catalog(catalog) as opened:
+        return opened.rack([photo.id for photo in photos], DEFAULT_RECIPE).features.shapes
+
+
 def _rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
@@ -51,4 +61,5 @@ def _labelled(folder: Path, row: dict[str, str], source: str) -> Labelled:
         Part(row["part"]),
         row["category"],
         row[source],
+        source == "contributor",
     )

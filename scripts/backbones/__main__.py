@@ -67,7 +67,7 @@ def sample_views(recipe: Recipe) -> list[Pixels]:
     photos = (
         load_photo(x.path) for x in draw(mango_photos("train")) + draw(closet_photos("train"))
     )
-    return [network_input(view_of(p.pixels, cut_out(p).mask, recipe), recipe) for p in photos]
+    return [view_of(p.pixels, cut_out(p).mask, recipe) for p in photos]
 
 
 def bound(graph: onnx.ModelProto, checkpoint: Path) -> InferenceSession:
@@ -82,14 +82,18 @@ def measure(
     """The range of each watched tensor. Its channels are its second axis."""
     seen: dict[str, list[list[np.ndarray]]] = {name: [] for name in names}
     for view in views:
-        for name, tensor in zip(names, session.run(names, {"view": view}), strict=True):
+        for name, tensor in zip(
+            names, session.run(names, network_input(view, session)), strict=True
+        ):
             channels = tensor.swapaxes(0, 1).reshape(tensor.shape[1], -1)
             seen[name].append([channels.min(axis=1), channels.max(axis=1), channels.mean(axis=1)])
     return {name: Range(*np.swapaxes(by_view, 0, 1)) for name, by_view in seen.items()}
 
 
 def cosine(exact: InferenceSession, rounded: InferenceSession, view: Pixels) -> float:
-    a, b = (session.run(["vector"], {"view": view})[0] for session in (exact, rounded))
+    a, b = (
+        session.run(["vector"], network_input(view, session))[0] for session in (exact, rounded)
+    )
     return float(a @ b / np.linalg.norm(a) / np.linalg.norm(b))
 
 

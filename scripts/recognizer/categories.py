@@ -8,10 +8,13 @@ import torch
 from sartor.features import Floats
 from sartor.garments import GARMENTS, find_garment
 from scripts.photos import Labelled
+from scripts.recognizer.prompts import LOGIT_SCALE
 
 CATEGORY_PARTS = np.array([garment.part.code for garment in GARMENTS])
-PROMPT_SCALE = 117.0
-"""SigLIP's own logit scale."""
+# Chosen by cross-validation over contributors and products.
+PROMPT_TRUST, PENALTY, PHONE_SHARE, PART_WEIGHT = 47.0, 1e-3, 0.6, 2.0
+GAIN = 10.0
+"""Centred shape vectors are short; this puts the weights on the scale of the biases."""
 # Labels that are broader than the category of the same name.
 COVERS = {
     "Shoes": ("shoes", "heels", "sandals", "trainers", "boots"),
@@ -30,53 +33,54 @@ COVERS = {
 def allowed_categories(photos: Sequence[Labelled]) -> np.ndarray:
     """(N, C) the categories that each photo's label allows; its whole part, for a strange label."""
     rows = []
-    for photo in photos:
+    for photo, in_part in zip(photos, _in_part(photos), strict=True):
         named = find_garment(photo.category)
         names = COVERS.get(photo.category, (named and named.name,))
-        in_part = CATEGORY_PARTS == photo.part.code
         exact = in_part & [garment.name in names for garment in GARMENTS]
         rows.append(exact if exact.any() else in_part)
     return np.array(rows)
 
 
 def fit_categories(
-    shapes: Floats,
-    photos: Sequence[Labelled],
-    shares: np.ndarray,
-    prompts: Floats,
-    penalty: float,
-    pw=2.0,
-    ps=1.0,
+    shapes: Floats, photos: Sequence[Labelled], prompts: Floats
 ) -> tuple[Floats, Floats]:
-    """Weights (C, D) and biases (C,). `shares` (N,) weigh the photos, and add up to 1.
+    """Weights (C, D) and biases (C,), from shape vectors (N, D).
 
-    The penalty pulls towards the prompts, so a category that no photo shows can still be named.
+    The penalty pulls towards the prompts (C, D), so a category that no photo shows can be named.
     """
     mean = shapes.mean(axis=0)
     centred = torch.from_numpy(shapes - mean)
-    start = torch.from_numpy(ps * PROMPT_SCALE * prompts)
+    start = torch.from_numpy(PROMPT_TRUST * prompts)
     offset = start @ torch.from_numpy(mean)
-    parts = np.array([photo.part.code for photo in photos])
-    targets = torch.from_numpy(
-        np.stack([allowed_categories(photos), CATEGORY_PARTS == parts[:, None]])
-    )
-    weights = torch.from_numpy(np.outer([1, pw], shares)).float()
-    change = torch.zeros_like(start, requires_grad=True)
-    bias = torch.zeros_like(offset, requires_grad=True)
+    in_part = torch.from_numpy(_in_part(photos))
+    # The prompts share out a broad label. Left to itself, the fit would call all shoes sandals.
+    guesses = torch.from_numpy(LOGIT_SCALE * shapes @ prompts.T)
+    targets = guesses.masked_fill(
+        torch.from_numpy(~allowed_categories(photos)), -torch.inf
+    ).softmax(1)
+    by_phone = np.array([photo.by_phone for photo in photos])
+    shares = np.where(by_phone, PHONE_SHARE / by_phone.sum(), (1 - PHONE_SHARE) / (~by_phone).sum())
+    importance = torch.from_numpy(shares).float()
+    change, bias = (torch.zeros_like(like, requires_grad=True) for like in (start, offset))
     optimizer = torch.optim.LBFGS(
         [change, bias], max_iter=80, history_size=10, line_search_fn="strong_wolfe"
     )
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        log_chances = (centred @ (start + 10 * change).T + offset + bias).log_softmax(dim=1)
-        surprise = -log_chances.masked_fill(~targets, -torch.inf).logsumexp(dim=2)
-        total = (weights * surprise).sum() + 100 * penalty * (
-            change.square().sum() + bias.square().sum()
-        )
+        log_chances = (centred @ (start + GAIN * change).T + offset + bias).log_softmax(dim=1)
+        log_part = log_chances.masked_fill(~in_part, -torch.inf).logsumexp(dim=1)
+        surprise = -(targets * log_chances).sum(dim=1) - PART_WEIGHT * log_part
+        size = change.square().sum() + bias.square().sum()
+        total = (importance * surprise).sum() + PENALTY * size
         total.backward()
         return total
 
     optimizer.step(loss)
-    fitted = (start + 10 * change).detach().numpy()
-    return fitted, (offset + bias).detach().numpy() - fitted @ mean
+    weights = (start + GAIN * change).detach().numpy()
+    return weights, (offset + bias).detach().numpy() - weights @ mean
+
+
+def _in_part(photos: Sequence[Labelled]) -> np.ndarray:
+    """(N, C) the categories of each photo's part."""
+    return np.equal.outer([photo.part.code for photo in photos], CATEGORY_PARTS)

@@ -11,6 +11,8 @@ from sartor.features import Floats
 from sartor.garments import GARMENTS
 from sartor.vision.recipes import SIGLIP
 
+LOGIT_SCALE = 117.0
+"""What SigLIP multiplies a cosine by."""
 TEMPLATES = ("grey {}, product photo on a white background.", "a photo of {}.")
 # Where a category's name alone is ambiguous.
 WORDING = {

@@ -81,7 +81,7 @@ GARMENTS = (
         "shoes, footwear, flats, loafers, moccasins, oxfords, clogs, slippers, espadrilles",
         "heels, pumps, stilettos",
         "sandals, flip flops, mules",
-        "trainers, sneakers, plimsolls, athletic shoes",
+        "trainers, sneakers, plimsolls, athletic shoes, high top, high-top, low top, low-top",
         "boots, booties",
         worn_singly="feet",
     ),

@@ -102,15 +102,24 @@ def test_other_weights_are_refused(tmp_path, empty_cache, monkeypatch):
         bound_network(RESNET_18)
 
 
-def test_an_interrupted_binding_leaves_no_network(empty_cache, monkeypatch):
+def test_an_interrupted_binding_is_not_mistaken_for_a_network(empty_cache, monkeypatch):
     def interrupted(graph, checkpoint, target):
         target.write_bytes(b"half a network")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(backbones, "bind", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        bound_network(RESNET_18)
-    assert not list(empty_cache.rglob("*.onnx"))
+    with monkeypatch.context() as patch:
+        patch.setattr(backbones, "bind", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            bound_network(RESNET_18)
+    assert onnx.load(bound_network(RESNET_18)).graph.node
+    assert len(list(empty_cache.rglob("*.onnx"))) == 1
+
+
+def test_a_damaged_cache_says_what_to_delete(tmp_path, empty_cache):
+    network = bound_network(RESNET_18)
+    network.with_suffix(".data").write_bytes(b"")
+    [message] = open_without_a_hub(tmp_path).stderr.splitlines()
+    assert message.startswith(f"Cannot load {network}")
 
 
 @pytest.mark.parametrize("name", [SIGLIP, RESNET_18])

@@ -3,7 +3,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sartor.vision.recipes import DEFAULT_RECIPE, RESNET_50, edges_recipe, photo_recipe
+from sartor.errors import SartorError
+from sartor.features import Recipe
+from sartor.vision.recipes import (
+    DEFAULT_RECIPE,
+    RESNET_18,
+    RESNET_50,
+    SIGLIP,
+    edges_recipe,
+    photo_recipe,
+)
 from sartor.vision.views import embed, grey_view, view_of
 
 MASK = np.zeros((120, 100), bool)
@@ -35,9 +44,20 @@ def test_a_pattern_stays_while_its_lightness_goes():
 
 @pytest.mark.parametrize(
     ("recipe", "width"),
-    [(DEFAULT_RECIPE, 768), (edges_recipe(), 512), (photo_recipe(RESNET_50), 2048)],
+    [
+        (DEFAULT_RECIPE, 768),
+        (edges_recipe(), 512),
+        (photo_recipe(RESNET_50), 2048),
+        (Recipe("grey", RESNET_18, 128), 512),
+    ],
 )
 def test_each_recipe_gives_its_backbones_vector(recipe, width):
     vector = embed(view_of(picture((200, 30, 30)), MASK, recipe), recipe)
     assert (vector.shape, vector.dtype) == ((width,), np.float32)
     assert np.linalg.norm(vector) > 0.99
+
+
+def test_a_view_that_siglip_cannot_read_is_refused():
+    recipe = edges_recipe(SIGLIP)
+    with pytest.raises(SartorError, match=RESNET_18):
+        embed(view_of(picture((200, 30, 30)), MASK, recipe), recipe)

@@ -6,9 +6,9 @@ makes those inputs constants, and ONNX Runtime folds them down to the int8 netwo
 
 import hashlib
 import os
+import shutil
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -48,7 +48,15 @@ def open_backbone(backbone: str, device: str = "cpu") -> "InferenceSession":
 @cache
 def _open(backbone: str, device: str) -> "InferenceSession":
     provider_for(device)  # Refuse before the download, not after it.
-    return open_session(bound_network(backbone), device=device)
+    network = bound_network(backbone)
+    try:
+        return open_session(network, device=device)
+    except SartorError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no narrower class.
+        raise SartorError(
+            f"Cannot load {network}. Delete its folder, and Sartor will build it again."
+        ) from error
 
 
 def bound_network(backbone: str) -> Path:
@@ -121,14 +129,15 @@ def _sha256(file: Path) -> str:
 
 
 def _publish(graph: Path, checkpoint: Path, network: Path) -> None:
-    """Bind in a scratch folder and rename it, so that a network is there whole or not at all."""
+    """Bind in a draft folder and rename it, so that a network is there whole or not at all."""
     import onnx
 
-    with TemporaryDirectory(dir=network.parent.parent) as scratch:
-        draft = Path(scratch, "draft")
-        draft.mkdir()
-        bind(onnx.load(graph), checkpoint, draft / network.name)
-        draft.rename(network.parent)
+    draft = Path(f"{network.parent}.draft")
+    for leftover in (draft, network.parent):
+        shutil.rmtree(leftover, ignore_errors=True)
+    draft.mkdir()
+    bind(onnx.load(graph), checkpoint, draft / network.name)
+    draft.rename(network.parent)
 
 
 def bind(graph: "ModelProto", checkpoint: Path, target: Path) -> None:

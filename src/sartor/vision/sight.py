@@ -128,11 +128,12 @@ def make_item(
 
     `fields` are passed on to `Item`.
     """
-    seen, confidence = sight.recognition, None
+    seen = sight.recognition if sight.recognition and sight.recognition.is_garment else None
+    confidence = None
     if part is None and (garment := find_garment(category)):
         part = garment.part
     if part is None:
-        if seen is None or not seen.is_garment:
+        if seen is None:
             raise PhotoError(
                 f"No garment was recognised in {sight.name}. Use a photo of one item, "
                 "or state its part, as in upper=shirt.jpg."

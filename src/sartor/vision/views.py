@@ -1,16 +1,20 @@
 """What a backbone is shown of a photo, and the vector that it gives back."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from sartor.errors import SartorError
 from sartor.features import Floats, Recipe
 from sartor.vision.backbones import open_backbone
 from sartor.vision.edges import edge_image
 from sartor.vision.framing import frame
-from sartor.vision.recipes import DEFAULT_RECIPE
+from sartor.vision.recipes import DEFAULT_RECIPE, RESNET_18, RESNET_50
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -53,10 +57,18 @@ def grey_view(pixels: Pixels, mask: Mask, size: int = DEFAULT_RECIPE.size) -> Pi
 def embed(view: Pixels, recipe: Recipe = DEFAULT_RECIPE, device: str = "cpu") -> Floats:
     """(D,) the shape vector of one view. One at a time, so that no photo affects another."""
     session = open_backbone(recipe.backbone, device)
-    vector: Floats = session.run(None, {"view": network_input(view, recipe)})[0]
+    vector: Floats = session.run(None, network_input(view, session))[0]
     return vector
 
 
-def network_input(view: Pixels, recipe: Recipe) -> Pixels:
-    """SigLIP's graph takes one channel, and an ImageNet network's three."""
-    return np.dstack([view] * 3) if recipe.view == "edges" else view
+def network_input(view: Pixels, session: "InferenceSession") -> dict[str, Pixels]:
+    """An ImageNet network takes three channels at any size; SigLIP's graph, one at one size."""
+    wanted = tuple(session.get_inputs()[0].shape)
+    if len(wanted) == 3:
+        return {"view": view if view.ndim == 3 else np.dstack([view] * 3)}
+    if view.shape != wanted:
+        raise SartorError(
+            f"SigLIP reads only grey views of {wanted[0]} pixels, not one of shape {view.shape}. "
+            f"For edge images or photos, use {RESNET_18} or {RESNET_50}."
+        )
+    return {"view": view}
