@@ -11,6 +11,7 @@ import resource
 import tempfile
 import time
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -35,15 +36,14 @@ FORMS = (
 )
 
 
-def random_outfits(items: list[Item], count: int) -> list[OutfitRow]:
-    """`count` training outfits, and the other splits' in proportion."""
-    rng, rows = np.random.default_rng(0), []
+def dealt_outfits(items: list[Item], count: int) -> list[OutfitRow]:
+    """`count` training outfits, and the other splits' in proportion. Every item is worn."""
+    rows = []
     for split, (fifths, share) in SPLITS.items():
         own = [item for number, item in enumerate(items) if number % 5 in fifths]
-        ids = {part: np.array([item.id for item in own if item.part is part]) for part in Part}
-        for form in FORMS:
-            worn = [rng.choice(ids[part], round(count * share / len(FORMS))) for part in form]
-            rows += [OutfitRow("", tuple(row), split) for row in np.column_stack(worn).tolist()]
+        ids = {part: cycle([item.id for item in own if item.part is part]) for part in Part}
+        for form in islice(cycle(FORMS), round(count * share)):
+            rows.append(OutfitRow("", tuple(next(ids[part]) for part in form), split))
     return rows
 
 
@@ -62,7 +62,7 @@ def main() -> None:
     shapes = np.random.default_rng(0).random((20, options.embedding), dtype=np.float32)
     with tempfile.TemporaryDirectory() as folder, Catalog(Path(folder, "c"), create=True) as store:
         stock(store, items, shapes, recipe)
-        outfits = random_outfits(items, options.samples // (1 + NEGATIVES_PER_OUTFIT))
+        outfits = dealt_outfits(items, options.samples // (1 + NEGATIVES_PER_OUTFIT))
         lookbook = Lookbook.of(store, outfits)
         report(f"{len(lookbook.items):,} items worn in {lookbook.counts} outfits")
         corpus, model = Corpus.of(store, lookbook, recipe), Path(folder, "model")

@@ -34,8 +34,7 @@ def model_card(
 |---|---|
 | Outfits | {len(fitted):,}, of {sizes.min()} to {sizes.max()} items |
 | Items | {len(items):,}: {", ".join(f"{parts[part]:,} {part}" for part in PARTS)} |
-| Features | Three dominant colours; the `{recipe.view}` view at {recipe.size} px through \
-`{recipe.backbone}` |
+| Image network | `{recipe.backbone}`, on the `{recipe.view}` view at {recipe.size} px |
 | Calibration | Temperature {config.temperature:.3g}, offset {config.offset:.3g} |
 | Seed | {seed} |
 
