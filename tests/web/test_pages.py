@@ -4,7 +4,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from fastapi.testclient import TestClient
+from PIL import Image
 from playwright.sync_api import expect
+from skimage.data import chelsea
 
 import sartor
 from sartor.api.demo import DEMO_OUTFIT, DEMO_PHOTOS
@@ -131,6 +133,15 @@ def test_a_dropped_photo_is_corrected_filtered_and_removed(page, client, new_pho
     dialog.get_by_role("button", name="Remove").click()
     expect(page.get_by_text("Nothing matches")).to_be_visible()
     assert client.get("/api/items/mine").status_code == 404
+
+
+def test_a_photo_of_no_garment_is_added_once_its_part_is_stated(page, tmp_path):
+    Image.fromarray(chelsea()).save(tmp_path / "cat.png")
+    page.goto("/closet")
+    page.set_input_files("#photos", tmp_path / "cat.png")
+    expect(page.locator("#uploads li")).to_contain_text("No garment was recognised in cat.png")
+    page.get_by_label("Add it anyway as").select_option("accessory")
+    expect(page.locator("#item-cat")).to_contain_text("Accessories")
 
 
 def test_the_board_works_by_keyboard(page):
