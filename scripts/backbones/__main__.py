@@ -18,7 +18,8 @@ from onnxruntime import InferenceSession
 
 from sartor.features import Recipe
 from sartor.vision import recipes
-from sartor.vision.backbones import GRAPHS, bind, find_checkpoint
+from sartor.vision.backbones import GRAPHS, find_checkpoint
+from sartor.vision.binding import bind
 from sartor.vision.cutout import cut_out
 from sartor.vision.photo import load_photo
 from sartor.vision.runtime import open_session
@@ -72,7 +73,7 @@ def sample_views(recipe: Recipe) -> list[Pixels]:
 
 def bound(graph: onnx.ModelProto, checkpoint: Path) -> InferenceSession:
     with TemporaryDirectory() as folder:
-        bind(graph, checkpoint, Path(folder, "network.onnx"))
+        bind(graph.SerializeToString(), checkpoint, Path(folder, "network.onnx"))
         return open_session(Path(folder, "network.onnx"))
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from skimage import data as pictures
 
 from sartor.errors import PhotoError, SartorError
-from sartor.vision import backbones
+from sartor.vision import binding
 from sartor.vision.backbones import GRAPHS, bound_network, find_checkpoint
 from sartor.vision.recipes import RESNET_18, RESNET_50, SIGLIP, photo_recipe
 from sartor.vision.views import embed
@@ -108,7 +108,7 @@ def test_an_interrupted_binding_is_not_mistaken_for_a_network(empty_cache, monke
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(backbones, "bind", interrupted)
+        patch.setattr(binding, "bind", interrupted)
         with pytest.raises(KeyboardInterrupt):
             bound_network(RESNET_18)
     assert onnx.load(bound_network(RESNET_18)).graph.node

@@ -1,8 +1,4 @@
-"""Pretrained networks: fetched once, bound to a weight-free graph, and cached.
-
-Each graph in `weights/` takes a checkpoint's tensors as inputs and quantises them itself. Binding
-makes those inputs constants, and ONNX Runtime folds them down to the int8 network that is cached.
-"""
+"""Pretrained networks: fetched once, bound to a weight-free graph, and cached."""
 
 import hashlib
 import os
@@ -19,7 +15,6 @@ from sartor.vision.recipes import RESNET_18, RESNET_50, SIGLIP
 from sartor.vision.runtime import open_session, provider_for
 
 if TYPE_CHECKING:
-    from onnx import ModelProto
     from onnxruntime import InferenceSession
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -130,35 +125,11 @@ def _sha256(file: Path) -> str:
 
 def _publish(graph: Path, checkpoint: Path, network: Path) -> None:
     """Bind in a draft folder and rename it, so that a network is there whole or not at all."""
-    import onnx
+    from sartor.vision.binding import bind
 
     draft = Path(f"{network.parent}.draft")
     for leftover in (draft, network.parent):
         shutil.rmtree(leftover, ignore_errors=True)
     draft.mkdir()
-    bind(onnx.load(graph), checkpoint, draft / network.name)
+    bind(graph.read_bytes(), checkpoint, draft / network.name)
     draft.rename(network.parent)
-
-
-def bind(graph: "ModelProto", checkpoint: Path, target: Path) -> None:
-    """Fill a graph's inputs from a checkpoint, fold them, and save the network at `target`."""
-    import onnxruntime
-    from onnx import numpy_helper
-    from safetensors import safe_open
-
-    with safe_open(checkpoint, "numpy") as tensors:
-        for weight in graph.graph.input[1:]:
-            tensor = numpy_helper.from_array(tensors.get_tensor(weight.name), weight.name)
-            graph.graph.initializer.append(tensor)
-    del graph.graph.input[1:]
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    # Higher levels would tie the saved network to this processor.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    options.optimized_model_filepath = str(target)
-    # Weights in a file of their own are mapped on loading, not parsed and copied.
-    options.add_session_config_entry(
-        "session.optimized_model_external_initializers_file_name", "network.data"
-    )
-    onnxruntime.InferenceSession(graph.SerializeToString(), options, [provider_for("cpu")])

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-_ERRORS_ONLY = 3
+_FATAL_ONLY = 4  # An error is raised as well as logged, and once is enough.
 
 
 def thread_count() -> int:
@@ -49,7 +49,7 @@ def open_session(
     provider = provider_for(device)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    options.log_severity_level = _ERRORS_ONLY
+    options.log_severity_level = _FATAL_ONLY
     session = onnxruntime.InferenceSession(model, options, providers=[provider])
     if provider not in session.get_providers():
         raise SartorError(
