@@ -4,8 +4,6 @@ python -m benchmarks.invariance CATALOG MODEL [--split valid]
 """
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -20,12 +18,8 @@ from sartor.graders.grader import Grader
 from sartor.training.corpus import renumber
 from sartor.vision.backdrops import home_backdrop
 from sartor.vision.color_space import to_lab
-from sartor.vision.cutout import cut_out
-from sartor.vision.photo import load_photo
-from sartor.vision.sight import see_many
-from sartor.vision.staging import paste, phone_photo
-
-Retouch = Callable[[np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
+from sartor.vision.staging import paste
+from scripts.retouching import by_phone, retouched
 
 COLORFUL = 10
 """The least CIELAB chroma at which an item has a hue to turn."""
@@ -40,23 +34,6 @@ def turn_hue(pixels: np.ndarray, mask: np.ndarray, rng: np.random.Generator) -> 
 
 def on_backdrop(pixels: np.ndarray, mask: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return paste(pixels, mask, home_backdrop((400, 300), rng), rng)[0]
-
-
-def by_phone(pixels: np.ndarray, mask: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    return phone_photo(pixels, mask, rng)[0]
-
-
-def retouched(catalog: Catalog, rack: Rack, grader: Grader, retouch: Retouch) -> Features:
-    """The features of each item's photo after a change, seen afresh."""
-    rng = np.random.default_rng(0)
-    photos = (load_photo(catalog.photo_path(item)) for item in rack.items)
-    changed = (retouch(photo.pixels, cut_out(photo).mask, rng) for photo in photos)
-    sights = list(see_many(changed, grader.config.recipe))
-    return replace(
-        rack.features,
-        palettes=np.stack([sight.palette for sight in sights]),
-        shapes=np.stack([sight.shape for sight in sights]),
-    )
 
 
 def share_on_colors(
@@ -85,24 +62,25 @@ def other_colorways(catalog: Catalog, rack: Rack) -> dict[int, str]:
 
 def main(catalog: Path, model: Path, split: str = "test") -> None:
     store, grader = Catalog(catalog), load_model(model)
+    recipe = grader.config.recipe
     lookbook = mango_lookbook(store)
-    rack = store.rack(lookbook.ids(getattr(lookbook, split)), grader.config.recipe)
+    rack = store.rack(lookbook.ids(getattr(lookbook, split)), recipe)
     outfits, features = renumber(getattr(lookbook, split)), rack.features
 
     lab = to_lab(features.palettes[:, 0, :3])
     rows = np.flatnonzero(np.hypot(lab[:, 1], lab[:, 2]) >= COLORFUL)
-    turned = retouched(store, rack.take(rows), grader, turn_hue)
+    turned = retouched(store, rack.take(rows), recipe, turn_hue)
     share = share_on_colors(grader, features, outfits, rows, turned)
     print(f"Hue turned ({len(rows)} items): {share:.1%} of the change falls on colours")
 
     colorways = other_colorways(store, rack)
-    others = store.rack(colorways.values(), grader.config.recipe).features
+    others = store.rack(colorways.values(), recipe).features
     share = share_on_colors(grader, features, outfits, np.array(list(colorways)), others)
     print(f"Another colourway ({len(colorways)} items): {share:.1%}")
 
     studio = grader.logits(grader.encode(features), outfits)
     for name, retouch in (("Phone-like backdrops", on_backdrop), ("With dim light too", by_phone)):
-        logits = grader.logits(grader.encode(retouched(store, rack, grader, retouch)), outfits)
+        logits = grader.logits(grader.encode(retouched(store, rack, recipe, retouch)), outfits)
         print(f"{name} ({len(outfits)} outfits): Spearman {spearmanr(studio, logits)[0]:.3f}")
 
 

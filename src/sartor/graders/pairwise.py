@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from sartor.features import ABSENT, Features, Floats, Ints
 from sartor.graders.color_basis import nearness
@@ -44,8 +44,8 @@ class Affinity:
     def vectors(self, parts: Ints, inputs: Floats) -> Floats:
         """(N, r) for (N, D) inputs; an average one is about 1 long."""
         raw = (inputs - self.means[parts]) @ self.projection
-        # Long vectors are softened, or two items of one rare color would outvote all the rest.
-        softening = (2 / (1 + np.einsum("nr,nr->n", raw, raw))) ** 0.25
+        # Lengths level off, or two items of one rare color would outvote all the rest.
+        softening = np.sqrt(3 / (1 + 2 * np.einsum("nr,nr->n", raw, raw)))
         vectors: Floats = raw * softening[:, None] - self.centres[parts]
         return vectors
 
@@ -107,7 +107,7 @@ class PairwiseGrader:
             for field in fields(Affinity)
         }
         contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-        save_file(contiguous, folder / WEIGHTS)
+        (folder / WEIGHTS).write_bytes(save(contiguous))
 
     def encode(self, features: Features) -> Encoded:
         return self.weights.encode(features)

@@ -44,7 +44,9 @@ class Settings:
     """Two parts with this many pairs learn half from their own, and half from all pairs."""
     likeness: float
     """A prior that like goes with like, which decides where the outfits say nothing."""
-    weight: float = 1.0
+    steadiness: float
+    """How far to discount what differs between a studio's photo of an item and a phone's."""
+    weight: float
     """The feature's say in the logit."""
 
 
@@ -90,8 +92,12 @@ class Form(NamedTuple):
     """(6, 6, r, r)"""
 
 
-def learn(inputs: Floats, wearings: Wearings, settings: Settings) -> Form:
-    """Fit one feature's form to (N, D) inputs, at the full rank of its components."""
+def learn(inputs: Floats, wearings: Wearings, settings: Settings, drift: Floats | None) -> Form:
+    """Fit one feature's form to (N, D) inputs, at the full rank of its components.
+
+    `drift.T @ drift` is the covariance of what a phone's photo adds to an input. Under least
+    squares, adding it to the covariances is the same as training on endless such photos.
+    """
     centred = inputs - wearings.means(inputs)[wearings.parts]
     basis = _principal_axes(centred[wearings.counts > 0], settings.components)
     vectors = (centred @ basis).astype(np.float64)
@@ -102,6 +108,8 @@ def learn(inputs: Floats, wearings: Wearings, settings: Settings) -> Form:
     totals = np.array([weights[rows].sum() for rows in members])
     pooled = scatters.sum(axis=0) / totals.sum()
     ridge = (settings.ridge * pooled.diagonal().mean() + _TINY) * np.eye(len(pooled))
+    if drift is not None:
+        ridge += settings.steadiness * (drift @ basis).T @ (drift @ basis)
     covariances = (scatters + _FEW_PAIRS * pooled) / (totals + _FEW_PAIRS)[:, None, None] + ridge
 
     # What a whole pool has in common, such as its backdrop, is as true of random outfits.

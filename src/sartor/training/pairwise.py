@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from sartor.errors import SartorError
 from sartor.features import ABSENT, Floats, Ints
@@ -12,7 +13,7 @@ from sartor.graders.color_basis import nearness, spread_anchors
 from sartor.graders.folder import ModelConfig, training_photos, writing_model
 from sartor.graders.grader import Grader
 from sartor.graders.pairwise import Affinity, PairwiseGrader, Weights
-from sartor.outfit import PARTS
+from sartor.outfit import PARTS, Feature
 from sartor.progress import Progress, silent
 from sartor.training.affinity import Settings, Wearings, fold, learn
 from sartor.training.calibration import fit_temperature_and_offset
@@ -21,6 +22,10 @@ from sartor.training.corpus import Corpus, outfit_sizes
 from sartor.training.negatives import Pools
 from sartor.training.splits import folds
 from sartor.training.validation import Validation, auc, validate
+from sartor.vision.recipes import DEFAULT_RECIPE
+
+DRIFT = Path(__file__).with_name("phone_drift.safetensors")
+"""How each feature moves between a studio and a phone. `scripts/phone_drift.py` measures it."""
 
 FOLDS = 5
 ANCHORS = 160
@@ -41,8 +46,10 @@ class Tuning:
 
 
 TUNING = Tuning(
-    colors=Settings(ANCHORS, rank=40, ridge=1, sharing=5000, likeness=0.04),
-    shape=Settings(192, rank=56, ridge=3, sharing=1000, likeness=0.05, weight=0.7),
+    colors=Settings(
+        ANCHORS, 40, ridge=0.2, sharing=5000, likeness=0.02, steadiness=0.5, weight=0.5
+    ),
+    shape=Settings(192, 56, ridge=3, sharing=1000, likeness=0.05, steadiness=0.7, weight=1),
 )
 """Chosen with `benchmarks/pairwise_cv.py`."""
 
@@ -56,6 +63,9 @@ class Learner:
         self._corpus, self._tuning, self._parent = corpus, tuning, parent
         self._anchors = parent.weights.anchors if parent else spread_anchors(ANCHORS)
         self._colors = nearness(corpus.rack.features.palettes, self._anchors)
+        self._drift = load_file(DRIFT)
+        if corpus.recipe != DEFAULT_RECIPE:
+            del self._drift[Feature.SHAPE]
         self._pools = Pools(corpus.rack.items, corpus.outfits).pool_of
 
     def fit(
@@ -65,14 +75,15 @@ class Learner:
         features, tuning = self._corpus.rack.features, self._tuning
         wearings = Wearings.of(features.parts, self._pools, outfits)
 
-        def blends(inputs: Floats, settings: Settings, old: Affinity | None) -> list[Affinity]:
-            new = learn(inputs, wearings, settings)
+        def blends(feature: Feature, inputs: Floats) -> list[Affinity]:
+            settings: Settings = getattr(tuning, feature)
+            new = learn(inputs, wearings, settings, self._drift.get(feature))
+            old = self._parent and getattr(self._parent.weights, feature)
             mixes = ([(1 - s, new), (s, old)] if old else [(1.0, new)] for s in inherited)
             return [fold(mix, inputs, wearings, settings.rank) for mix in mixes]
 
-        parent = self._parent and self._parent.weights
-        colors = blends(self._colors, tuning.colors, parent and parent.colors)
-        shapes = blends(features.shapes, tuning.shape, parent and parent.shape)
+        colors = blends(Feature.COLORS, self._colors)
+        shapes = blends(Feature.SHAPE, features.shapes)
         largest = int(outfit_sizes(outfits).max())
         if self._parent:
             largest = max(largest, self._parent.config.largest_outfit)
