@@ -54,7 +54,7 @@ class Sampler:
 
     def draw(self, rng: Generator) -> Sample:
         """One picture and its label, both SIDE pixels square."""
-        kind = rng.choice(7, p=[0.28, 0.15, 0.05, 0.09, 0.31, 0.11, 0.01])
+        kind = rng.choice(6, p=[0.22, 0.12, 0.03, 0.05, 0.42, 0.16])
         frame = FRAMES[rng.integers(len(FRAMES))]
         if kind == 0:
             pixels, label = _reframed(_pick(self.shelf.closet, rng), rng)
@@ -65,17 +65,19 @@ class Sampler:
             return _reframed(_whitened_in_place(_pick(self.shelf.exact, rng), rng), rng)
         if kind == 4:
             return self._pasted(self._home(frame, rng), 0.12, rng)
-        if kind == 5:
-            return self._pasted(backdrops.studio_backdrop(frame, rng), 0.55, rng)
-        return self._home((SIDE, SIDE), rng), np.zeros((SIDE, SIDE), np.uint8)
+        return self._pasted(backdrops.studio_backdrop(frame, rng), 0.4, rng)
 
     def _home(self, frame: tuple[int, int], rng: Generator) -> Picture:
         """One surface or, as in a room with furniture, pieces of several."""
         scene = self._surface(frame, rng)
-        for _ in range(rng.choice(3, p=[0.65, 0.2, 0.15])):
+        for _ in range(rng.choice(3, p=[0.5, 0.25, 0.25])):
             pieces = np.zeros(frame, np.uint8)
             for _ in range(rng.integers(1, 6)):
-                box = rng.random(2) * frame[::-1], rng.uniform(4, 130, 2), rng.uniform(0, 180)
+                box = (
+                    rng.random(2) * frame[::-1],
+                    rng.uniform(4, 170, 2),
+                    rng.normal(0, rng.choice([3, 60])),
+                )
                 cv2.fillConvexPoly(pieces, cv2.boxPoints(box).astype(np.int32), 1)
             cv2.copyTo(self._surface(frame, rng), pieces, scene)
         return scene
@@ -93,7 +95,7 @@ class Sampler:
         return backdrops.tiled_backdrop(_hue_shifted(patch, rng), frame, rng)
 
     def _pasted(self, backdrop: Picture, white_share: float, rng: Generator) -> Sample:
-        pixels, label = _pick(self.items[rng.choice(3, p=[0.4, 0.3, 0.3])], rng)
+        pixels, label = _pick(self.items[rng.choice(3, p=[0.45, 0.35, 0.2])], rng)
         window = _around(label, 0.02)
         pixels, mask = pixels[window], label[window] == 255
         if rng.random() < white_share:
@@ -102,6 +104,10 @@ class Sampler:
             pixels = _dyed(pixels, mask, backdrops.home_backdrop(mask.shape, rng), rng)
         if rng.random() < 0.2:
             pixels = _printed(pixels, rng)
+        if rng.random() < 0.4:
+            pixels = _trimmed(pixels, mask, rng)
+        if rng.random() < 0.12:
+            pixels, mask = _paired(pixels, mask, rng)
         pixels, mask = staging.paste(_hue_shifted(pixels, rng), mask, backdrop, rng)
         if rng.random() < 0.6:
             lit = staging.relight(pixels, rng) if rng.random() < 0.5 else pixels
@@ -200,6 +206,30 @@ def _printed(pixels: Picture, rng: Generator) -> Picture:
         (height, width), rng
     )[inked]
     return printed
+
+
+def _trimmed(pixels: Picture, mask: NDArray[np.bool_], rng: Generator) -> Picture:
+    """The item in two tones, as with a white sole, a collar or the frame of sunglasses."""
+    depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    rim = depth < depth.max() * rng.uniform(0.1, 0.4)
+    height = np.linspace(0, 1, len(mask))[:, None] + backdrops.smooth_noise(mask.shape, 3, rng) / 20
+    end = (
+        height > rng.uniform(0.55, 0.85) if rng.random() < 0.7 else height < rng.uniform(0.15, 0.4)
+    )
+    trim = (rim, end, rim & end)[rng.integers(3)]
+    if rng.random() < 0.4:
+        pixels = _dyed(pixels, mask, rng.permutation(rng.uniform((0, 0, 150), (80, 255, 255))), rng)
+    dye = _white(rng) if rng.random() < 0.6 else rng.uniform(0, 255, 3)
+    tones = pixels, _dyed(pixels, mask, dye, rng)
+    body, edging = tones if rng.random() < 0.8 else tones[::-1]
+    return np.where(trim[..., None], edging, body)
+
+
+def _paired(pixels: Picture, mask: NDArray[np.bool_], rng: Generator) -> staging.Staged:
+    """The item beside its mirror image, as shoes, gloves and earrings are shown."""
+    gap = (0, 0), (0, round(mask.shape[1] * rng.uniform(0, 0.1)))
+    pixels, mask = np.pad(pixels, (*gap, (0, 0)), mode="edge"), np.pad(mask, gap)
+    return np.hstack([pixels, pixels[:, ::-1]]), np.hstack([mask, mask[:, ::-1]])
 
 
 def _whitened_in_place(sample: Sample, rng: Generator) -> Sample:

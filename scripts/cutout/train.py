@@ -17,7 +17,7 @@ from scripts.cutout.network import CutoutNetwork
 from scripts.cutout.samples import Sample, Sampler, Shelf
 from scripts.cutout.teacher import UNKNOWN
 
-STEPS = 4500
+STEPS = 7200
 BATCH = 16
 WARM_UP = 60
 LEARNING_RATE = 4e-3

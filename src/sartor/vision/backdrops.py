@@ -108,9 +108,8 @@ def _checks(shape: Shape, rng: Generator) -> Field:
     if style == 0:  # Plaid.
         return np.asarray((colors[across % len(colors)] + colors[along % len(colors)]) / 2)
     if style == 1:  # Tiles and their grout.
-        return np.where(
-            np.minimum(warp - across, weft - along)[..., None] < 0.1, colors[1], colors[0]
-        )
+        grout = np.minimum(warp - across, weft - along) < 0.1
+        return np.asarray(colors[grout.astype(np.intp)], np.float32)
     return colors.take(across + along, axis=0, mode="wrap")
 
 
