@@ -13,7 +13,7 @@ from sartor.graders.loading import ModelSource, load_model
 from sartor.progress import Progress, silent
 
 DEMO_PHOTOS = Path(__file__).parents[1] / "demo"
-DEMO_OUTFIT = ("navy-blazer", "white-shirt", "burgundy-skirt", "orange-sandals")
+DEMO_OUTFIT = ("camel-trench-coat", "black-dress", "white-trainers", "black-bag")
 """An outfit with one item out of place."""
 
 

@@ -22,7 +22,7 @@ OPTIONAL = (Part.LOWER, Part.UPPER, Part.OUTER, *[Part.ACCESSORY] * MOST[Part.AC
 """What may join a dressed body: trousers under a dress, a layer, a coat, and accessories."""
 
 _WIDEST, _NARROWEST = 512, 8
-_PRODUCTS_A_STEP, _GRADINGS_A_STEP = 2_000_000, 10_000
+_PRODUCTS_A_STEP, _GRADINGS_A_STEP = 2_000_000, 30_000
 _IMPROVED_SHARE = 4
 """One outfit in this many of a beam is tried with every swap."""
 
