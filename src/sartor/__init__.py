@@ -7,7 +7,7 @@ from sartor.errors import SartorError
 from sartor.outfit import Explanation, Item, Part
 
 if TYPE_CHECKING:
-    from sartor.api.cataloging import index, items
+    from sartor.api.cataloging import edit, index, items, remove
     from sartor.api.explaining import explain, grade
     from sartor.api.inspecting import inspect
     from sartor.api.research import evaluate, reproduce, train
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # Each name loads on first use, so that `import sartor` pulls in no numerical library.
 _HOMES = {
-    "api.cataloging": ("index", "items"),
+    "api.cataloging": ("edit", "index", "items", "remove"),
     "api.explaining": ("explain", "grade"),
     "api.inspecting": ("inspect",),
     "api.research": ("evaluate", "reproduce", "train"),
@@ -35,6 +35,7 @@ __all__ = [
     "Part",
     "SartorError",
     "complete",
+    "edit",
     "evaluate",
     "explain",
     "fix",
@@ -43,6 +44,7 @@ __all__ = [
     "inspect",
     "items",
     "load_model",
+    "remove",
     "reproduce",
     "serve",
     "suggest",

@@ -57,6 +57,12 @@ def test_a_stated_part_wins_for_photos_and_ids(catalog):
     assert explanation.logit != sartor.explain(IDS, catalog=catalog).logit
 
 
+def test_two_pairs_of_shoes_are_remarked_on(catalog):
+    assert sartor.explain(IDS, catalog=catalog).warnings == ()
+    (warning,) = sartor.explain([*IDS, DEMO_PHOTOS / "brown-boots.webp"], catalog=catalog).warnings
+    assert "not usually worn together" in warning
+
+
 def test_a_file_with_an_equals_sign_in_its_name_is_a_photo(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(PHOTOS[0], "size=m.webp")

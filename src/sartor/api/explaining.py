@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, combinations
 from pathlib import Path
 
 from sartor.api.resolving import CatalogSource, ItemSource, pictures, resolve
@@ -10,10 +12,13 @@ from sartor.errors import SartorError
 from sartor.features import pad_outfits
 from sartor.graders.explaining import explain_outfits
 from sartor.graders.loading import ModelSource, load_model
+from sartor.graders.reasons import describe
 from sartor.outfit import Explanation, check_outfit_size
 from sartor.progress import Progress, silent
+from sartor.styling.rules import Rules, role_of
 
 _BLOCK = 512
+_RULES = Rules(dress_over_trousers=True)
 
 
 def explain(
@@ -35,7 +40,8 @@ def explain(
     grader = load_model(model)
     rack = resolve(items, catalog=catalog, recipe=grader.config.recipe)
     outfit = pad_outfits([range(len(rack))])
-    (explanation,) = explain_outfits(grader, rack.items, grader.encode(rack.features), outfit)
+    encoded = grader.encode(rack.features)
+    explanation = _with_caution(explain_outfits(grader, rack.items, encoded, outfit)[0])
     if html is not None:
         from sartor.report.page import explanation_page
 
@@ -74,7 +80,18 @@ def grade(
         block = [[row_of[id] for id in ids] for _, ids in named[start : start + _BLOCK]]
         return explain_outfits(grader, rack.items, encoded, pad_outfits(block))
 
-    return (one for start in range(0, len(named), _BLOCK) for one in explain_block(start))
+    blocks = map(explain_block, range(0, len(named), _BLOCK))
+    return map(_with_caution, chain.from_iterable(blocks))
+
+
+def _with_caution(explanation: Explanation) -> Explanation:
+    """Scores compare like make-ups only, so a second pair of shoes would go unremarked."""
+    roles = [(item, role_of(item)) for item in explanation.items]
+    for (one, role), (other, other_role) in combinations(roles, 2):
+        if _RULES.clashes[role, other_role]:
+            note = f"The {describe(one)} and the {describe(other)} are not usually worn together."
+            return replace(explanation, warnings=(note, *explanation.warnings))
+    return explanation
 
 
 def _named(

@@ -1,16 +1,28 @@
-"""The `sartor` command."""
+"""The `sartor` command. Each command imports its libraries only when it runs."""
 
 import sys
 import warnings
-from importlib import import_module
-from importlib.util import find_spec
+from io import TextIOWrapper
 
 import typer
 
+from sartor.cli.complete import complete
 from sartor.cli.console import tell
+from sartor.cli.demo import demo
+from sartor.cli.edit import edit
+from sartor.cli.evaluate import evaluate
+from sartor.cli.explain import explain
+from sartor.cli.fix import fix
+from sartor.cli.grade import grade
+from sartor.cli.index import index
+from sartor.cli.inspect import inspect
+from sartor.cli.items import items
+from sartor.cli.remove import remove
+from sartor.cli.reproduce import reproduce
+from sartor.cli.serve import serve
+from sartor.cli.suggest import suggest
+from sartor.cli.train import train
 from sartor.errors import SartorError
-
-COMMANDS = "demo explain inspect fix complete suggest index items edit remove grade train evaluate reproduce serve"
 
 app = typer.Typer(
     help="Score an outfit from photos, see why, and see what to change.",
@@ -19,14 +31,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.callback()(lambda: None)
-for name in COMMANDS.split():
-    if find_spec(f"sartor.cli.{name}"):
-        app.command(name)(getattr(import_module(f"sartor.cli.{name}"), name))
+for command in (
+    *(demo, explain, inspect, fix, complete, suggest, serve),
+    *(index, items, edit, remove, grade),
+    *(train, evaluate, reproduce),
+):
+    app.command()(command)
 
 
 def main() -> None:
     """Run a command. A user's mistake gives one message and exit status 2."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
     try:
         app()

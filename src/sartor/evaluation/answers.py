@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sartor.evaluation.metrics import Bools, Doubles, credit
+from sartor.evaluation.metrics import Doubles, credit
 from sartor.evaluation.questions import Blanks, Misfits, without
 from sartor.features import ABSENT, Floats, Ints
 from sartor.graders.grader import Encoded, Grader
-from sartor.graders.slots import SlottedGrader
+from sartor.graders.slots import seen
 
 _BLOCK = 4096
 
@@ -35,12 +35,6 @@ def influences(grader: Grader, encoded: Encoded, outfits: Ints) -> Floats:
     """(B, L, 2), in blocks, because a grader's pair terms take L times as much room."""
     blocks = np.array_split(outfits, 1 + len(outfits) // _BLOCK)
     return np.concatenate([grader.grade(encoded, block).influences for block in blocks])
-
-
-def seen(grader: Grader, encoded: Encoded, outfits: Ints) -> Bools:
-    """(B, L): the items that the grader takes into account."""
-    places = grader.slots(encoded, outfits) if isinstance(grader, SlottedGrader) else outfits
-    return np.not_equal(places, ABSENT)
 
 
 def _left_out_logits(grader: Grader, encoded: Encoded, outfits: Ints) -> Floats:

@@ -10,10 +10,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from sartor.evaluation.answers import influences, seen
+from sartor.evaluation.answers import influences
 from sartor.evaluation.metrics import Doubles, credit
 from sartor.features import ABSENT, Features, Floats, Ints
 from sartor.graders.grader import Encoded, Grader
+from sartor.graders.slots import seen
 from sartor.outfit import FEATURES, PARTS, Feature
 from sartor.progress import Progress, silent
 from sartor.training.corpus import outfit_sizes, renumber, worn_rows

@@ -7,6 +7,7 @@ from itertools import combinations
 from sartor.features import ABSENT, Ints
 from sartor.graders.grader import AdditiveGrader, Encoded, Grader
 from sartor.graders.reasons import describe, summarize
+from sartor.graders.slots import seen
 from sartor.outfit import FEATURES, Explanation, Flag, Influence, Item, Pair, Reason
 
 _TIE = 1e-6
@@ -25,6 +26,7 @@ def explain_outfits(
     """Explain (B, L) outfits, whose entries are rows of both `items` and `encoded`."""
     grades = grader.grade(encoded, outfits)
     additive = grader if isinstance(grader, AdditiveGrader) else None
+    counted = seen(grader, encoded, outfits).tolist()
     explanations = []
     for index, outfit in enumerate(outfits):
         rows = outfit[outfit != ABSENT]
@@ -51,7 +53,7 @@ def explain_outfits(
                 strongest=strongest,
                 summary=summarize(worn, logit, influences, pairs, weakest, strongest),
                 percentile=additive.percentile(encoded.parts[rows], logit) if additive else None,
-                warnings=tuple(_warnings(worn, influences, grader.config.largest_outfit)),
+                warnings=tuple(_warnings(worn, counted[index], grader.config.largest_outfit)),
             )
         )
     return explanations
@@ -74,16 +76,14 @@ def _extreme(
     return Reason(*min(tied, key=lambda key: (items[key[0]].photo, items[key[0]].id, key[1])))
 
 
-def _warnings(
-    items: Sequence[Item], influences: Sequence[Influence | None], largest: int
-) -> Iterator[str]:
+def _warnings(items: Sequence[Item], counted: Sequence[bool], largest: int) -> Iterator[str]:
     if len(items) > largest:
         yield (
             f"This outfit has {len(items)} items, but the model was trained on none of more "
             f"than {largest}."
         )
-    for item, influence in zip(items, influences, strict=True):
-        if influence is None and any(influences):
+    for item, has_slot in zip(items, counted, strict=False):
+        if not has_slot:
             yield f"The {describe(item)} ({item.id}) found no slot, and is not in the score."
         for flag in item.flags:
             yield _FLAG_WARNINGS[flag].format(item.id)

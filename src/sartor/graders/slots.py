@@ -22,6 +22,12 @@ class SlottedGrader(Grader, Protocol):
         """The (B, L) slot of every item; `ABSENT` for padding and for an item that found none."""
 
 
+def seen(grader: Grader, encoded: Encoded, outfits: Ints) -> NDArray[np.bool_]:
+    """(B, L): the items that the grader takes into account."""
+    places = grader.slots(encoded, outfits) if isinstance(grader, SlottedGrader) else outfits
+    return np.not_equal(places, ABSENT)
+
+
 def assign_slots(parts: Ints, precedence: NDArray[np.number]) -> Ints:
     """The (B, L) slots of items with these (B, L) parts, where `ABSENT` is padding.
 

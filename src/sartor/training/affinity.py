@@ -16,6 +16,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.linalg import null_space
 
 from sartor.features import ABSENT, Floats, Ints
 from sartor.graders.pairwise import Affinity
@@ -92,14 +93,26 @@ class Form(NamedTuple):
     """(6, 6, r, r)"""
 
 
-def learn(inputs: Floats, wearings: Wearings, settings: Settings, drift: Floats | None) -> Form:
+def learn(
+    inputs: Floats,
+    wearings: Wearings,
+    settings: Settings,
+    *,
+    drift: Floats | None,
+    blind_to: Floats | None,
+) -> Form:
     """Fit one feature's form to (N, D) inputs, at the full rank of its components.
 
     `drift.T @ drift` is the covariance of what a phone's photo adds to an input. Under least
     squares, adding it to the covariances is the same as training on endless such photos.
+    The vectors will be uncorrelated with each column of (N, C) `blind_to`.
     """
     centred = inputs - wearings.means(inputs)[wearings.parts]
-    basis = _principal_axes(centred[wearings.counts > 0], settings.components)
+    worn = centred[wearings.counts > 0]
+    basis = _principal_axes(worn, settings.components)
+    if blind_to is not None:
+        unrelated = null_space(blind_to[wearings.counts > 0].T @ worn @ basis)
+        basis = basis @ unrelated.astype(np.float32)
     vectors = (centred @ basis).astype(np.float64)
     weights = wearings.together.sum(axis=1)
     members = [np.flatnonzero(wearings.parts == part.code) for part in PARTS]

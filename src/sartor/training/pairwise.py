@@ -22,6 +22,7 @@ from sartor.training.corpus import Corpus, outfit_sizes
 from sartor.training.negatives import Pools
 from sartor.training.splits import folds
 from sartor.training.validation import Validation, auc, validate
+from sartor.vision.color_space import to_lab
 from sartor.vision.recipes import DEFAULT_RECIPE
 
 DRIFT = Path(__file__).with_name("phone_drift.safetensors")
@@ -75,15 +76,20 @@ class Learner:
         features, tuning = self._corpus.rack.features, self._tuning
         wearings = Wearings.of(features.parts, self._pools, outfits)
 
-        def blends(feature: Feature, inputs: Floats) -> list[Affinity]:
+        def blends(
+            feature: Feature, inputs: Floats, blind_to: Floats | None = None
+        ) -> list[Affinity]:
             settings: Settings = getattr(tuning, feature)
-            new = learn(inputs, wearings, settings, self._drift.get(feature))
+            new = learn(
+                inputs, wearings, settings, drift=self._drift.get(feature), blind_to=blind_to
+            )
             old = self._parent and getattr(self._parent.weights, feature)
             mixes = ([(1 - s, new), (s, old)] if old else [(1.0, new)] for s in inherited)
             return [fold(mix, inputs, wearings, settings.rank) for mix in mixes]
 
         colors = blends(Feature.COLORS, self._colors)
-        shapes = blends(Feature.SHAPE, features.shapes)
+        # The grey view has no mean lightness, but its shading still gives that away.
+        shapes = blends(Feature.SHAPE, features.shapes, blind_to=_lightness(features.palettes))
         largest = int(outfit_sizes(outfits).max())
         if self._parent:
             largest = max(largest, self._parent.config.largest_outfit)
@@ -135,6 +141,12 @@ def fit_pairwise(
     with writing_model(out, config, card=card, photos=photos) as folder:
         grader.save(folder)
     return validation
+
+
+def _lightness(palettes: Floats) -> Floats:
+    """(N, 1) the mean CIELAB lightness of (N, 3, 4) palettes."""
+    lightness = np.vecdot(to_lab(palettes[..., :3])[..., 0], palettes[..., 3])
+    return np.asarray(lightness[:, None], np.float32)
 
 
 def _out_of_fold(

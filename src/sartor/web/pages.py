@@ -1,8 +1,7 @@
 """The web pages: the closet, the outfit board and saved outfits. They change things by the API."""
 
 import math
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -12,10 +11,8 @@ from pydantic import Field
 from sartor.api import styling
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
-from sartor.graders.reasons import describe
-from sartor.outfit import MIN_ITEMS, Explanation, Item
+from sartor.outfit import MIN_ITEMS, Item
 from sartor.styling.options import Action
-from sartor.styling.rules import Rules, role_of
 from sartor.web import schemas
 from sartor.web.demo import add_demo, demo_ids
 from sartor.web.failures import without_paths
@@ -27,7 +24,6 @@ router = APIRouter(include_in_schema=False)
 _ITEMS_A_PAGE = 60
 _OUTFITS_A_PAGE = 24
 _ROW = 4
-_RULES = Rules(dress_over_trousers=True)
 
 
 class Address(schemas.Filters):
@@ -62,7 +58,9 @@ async def board(at: At, room: Room) -> Response:
             here="/",
             shelf=_shelf(room.catalog, at),
             worn=worn,
-            explanation=_explained(room, worn) if len(worn) >= MIN_ITEMS else None,
+            explanation=next(room.explain([[item.id for item in worn]]))
+            if len(worn) >= MIN_ITEMS
+            else None,
         )
 
     return await room.pages.run(work)
@@ -122,16 +120,6 @@ async def remove_demo(room: Room) -> None:
 def _worn(catalog: Catalog, at: Address) -> list[Item]:
     """A bookmarked board still opens after some of its items are removed."""
     return catalog.get(id for id in dict.fromkeys(at.item) if id in catalog)
-
-
-def _explained(room: Workroom, worn: list[Item]) -> Explanation:
-    """One click too many puts on a second pair of shoes, which the score would not mind."""
-    [explanation] = room.explain([[item.id for item in worn]])
-    for one, other in combinations(worn, 2):
-        if _RULES.clashes[role_of(one), role_of(other)]:
-            note = f"The {describe(one)} and the {describe(other)} are not usually worn together."
-            return replace(explanation, warnings=(note, *explanation.warnings))
-    return explanation
 
 
 def _shelf(catalog: Catalog, at: Address) -> Shelf:
