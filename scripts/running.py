@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -31,9 +31,11 @@ class Server:
 
 
 @contextmanager
-def running_server(*arguments: object, **variables: str) -> Iterator[Server]:
+def running_server(
+    *arguments: object, sartor: Sequence[object] = SARTOR, **variables: str
+) -> Iterator[Server]:
     """`sartor serve` on a free port of loopback, with these environment variables."""
-    command = [*SARTOR, "serve", *map(str, arguments), "--port", "0"]
+    command = [*map(str, (*sartor, "serve", *arguments)), "--port", "0"]
     inherited = {name: value for name, value in os.environ.items() if name != "SARTOR_TOKEN"}
     process = subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env=inherited | variables

@@ -15,6 +15,9 @@ Ints = NDArray[np.int64]
 ABSENT = -1
 """Fills the end of a short outfit in an array of outfits."""
 
+VISION_VERSION = 1
+"""Rises whenever the cut-out, the framing or a backbone's graph changes the features."""
+
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
@@ -25,8 +28,7 @@ class Recipe:
     backbone: str
     """A name on the Hugging Face hub, or a folder."""
     size: int
-    version: int = 1
-    """Rises whenever the cut-out, the framing or a backbone's graph changes the vectors."""
+    version: int = VISION_VERSION
 
     @property
     def key(self) -> str:

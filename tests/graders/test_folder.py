@@ -7,6 +7,8 @@ from sartor import SartorError, load_model
 from sartor.graders.folder import writing_model
 from sartor.graders.loading import SHIPPED
 
+NEWER_RECIPE = {"view": "grey", "backbone": "any", "size": 128, "version": 2}
+
 
 @pytest.fixture
 def model(tmp_path):
@@ -22,6 +24,7 @@ def edit(model, **fields):
     ("damage", "message"),
     [
         (lambda model: edit(model, format=2), "has format 2.*Upgrade Sartor"),
+        (lambda model: edit(model, recipe=NEWER_RECIPE), "features of version 2.*Upgrade Sartor"),
         (lambda model: edit(model, method="oracle"), "not the config of a Sartor model"),
         (lambda model: (model / "config.json").write_text("[1"), "not the config"),
         (lambda model: (model / "config.json").unlink(), "not a model folder"),

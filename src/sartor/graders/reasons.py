@@ -80,7 +80,7 @@ class _Wording:
         return f"the {self.names[position]}{self.tags[position]}"
 
     def reason(self, reason: Reason, *, sign: int) -> str:
-        """How one feature of one item helps (sign 1) or harms (sign -1); empty if it barely does."""
+        """How an item's feature helps (sign 1) or harms (sign -1); empty if it barely does."""
         if sign * getattr(self.influences[reason.item], reason.feature) < NOTABLE:
             return ""
         if len(self.pairs) == 1:
