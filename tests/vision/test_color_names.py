@@ -73,6 +73,22 @@ def test_main_color_does_not_jump_where_a_second_color_starts_to_merge():
     assert np.abs(np.diff([parse_color(colors[0].hex)[0] for colors in found])).max() < 0.005
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("black", "grey"),
+        ("black", "navy"),
+        ("white", "grey"),
+        ("blue", "light blue"),
+        ("red", "burgundy"),
+        ("red", "orange"),
+    ],
+)
+def test_two_tone_garment_keeps_both_colors(names):
+    found = swatches(palette((names[0], 0.65), (names[1], 0.35), (names[0], 0)))
+    assert tuple(swatch.name for swatch in found) == names
+
+
 def test_label_or_button_is_not_listed():
     found = swatches(palette(("black", 0.98), ("white", 0.02), ("red", 0)))
     assert [swatch.name for swatch in found] == ["black"]

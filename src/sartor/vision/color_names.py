@@ -78,7 +78,8 @@ _SYNONYMS = {
 _SAME_CLOTH = 9.0
 """Centroids nearer than this are the lit and the shaded side of one color."""
 _SHADING_TOLERANCE = 2.5
-_PULL = 8.0
+_REACH = 18.0
+"""Centroids farther than this from the main color have no say in it."""
 _LEAST_SHARE = 0.04
 
 
@@ -114,10 +115,12 @@ def parse_color(text: str) -> Rgb:
 def swatches(palette: Floats) -> tuple[Swatch, ...]:
     """The colors that a person would list for a palette (3, 4), largest first."""
     cloths = _cloths(palette)
-    colors = _typical(np.array([_mean_color(palette[rows]) for rows in cloths]), palette)
+    colors = np.array([_mean_color(palette[rows]) for rows in cloths])
+    names = _names(to_lab(colors))
+    colors[0] = _typical(colors[0], palette)
     codes: dict[str, str] = {}
     shares: dict[str, float] = defaultdict(float)
-    for rows, rgb, name in zip(cloths, colors, _names(to_lab(colors)), strict=True):
+    for rows, rgb, name in zip(cloths, colors, names, strict=True):
         if (share := float(palette[rows, 3].sum())) >= _LEAST_SHARE:
             codes.setdefault(name, _to_hex(rgb))
             shares[name] += share
@@ -151,18 +154,18 @@ def _cloths(palette: Floats) -> list[list[int]]:
     return sorted(map(list, groups), key=lambda rows: -palette[rows, 3].sum())
 
 
-def _typical(colors: Colors, palette: Floats) -> Colors:
-    """Colors (N, 3), each moved by mean shift to where the palette is densest near it.
+def _typical(rgb: Colors, palette: Floats) -> Colors:
+    """A color moved by mean shift to where the palette is densest near it.
 
     A centroid on the verge of being merged then hardly counts either way, so saving a photo again
     does not make its main color jump.
     """
     lab = to_lab(palette[:, :3])
     for _ in range(3):
-        apart = ciede2000(to_lab(colors)[:, None], lab, lightness_tolerance=_SHADING_TOLERANCE)
-        weights = palette[:, 3] * np.exp(-((apart / _PULL) ** 2) / 2) + 1e-12
-        colors = weights @ palette[:, :3] / weights.sum(axis=1, keepdims=True)
-    return colors
+        apart = ciede2000(to_lab(rgb), lab, lightness_tolerance=1.5)
+        weights = palette[:, 3] * (1 - (apart / _REACH) ** 2).clip(1e-9)
+        rgb = weights @ palette[:, :3] / weights.sum()
+    return rgb
 
 
 def _names(lab: Colors) -> list[str]:
