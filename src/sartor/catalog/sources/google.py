@@ -13,6 +13,7 @@ from sartor.catalog.sources.labels import read_gender, read_truth
 from sartor.catalog.sources.products import Product, Variant, colorway
 from sartor.catalog.sources.spool import grouped
 from sartor.catalog.sources.table import Row, Table, column_name
+from sartor.catalog.sources.tally import Tally
 from sartor.errors import SartorError
 
 _MORE_IMAGES = "additional_image_link"
@@ -20,6 +21,8 @@ _NOT_KEPT = {
     *("id", "item_group_id", "title", "description", "availability", "size", "gtin", "mpn"),
     *("image_link", _MORE_IMAGES),
 }
+_COLORS = ("color", "colour", "pattern")
+_CATEGORIES = ("google_product_category", "product_type")
 _NEXT_URL = re.compile(r"\s*,\s*(?=https?://)")
 
 
@@ -28,11 +31,25 @@ def is_google_header(columns: Collection[str]) -> bool:
 
 
 def read_google_text(table: Table) -> Source:
+    tally, rows = Tally(), table.skim("id", "item_group_id", *_COLORS, *_CATEGORIES)
+    for id, group, color, colour, pattern, standard, own in rows:
+        tally.add(group or id, group and (color or colour or pattern), standard, own)
+    tally.check()
     return Source(table.path, _entries(table.rows(whole=True)), is_feed=True)
 
 
 def read_google_xml(path: Path) -> Source:
-    return Source(path, _entries(_xml_rows(path)), is_feed=True)
+    return Source(path, _entries(_tallied(_xml_rows(path))), is_feed=True)
+
+
+def _tallied(rows: Iterable[Row]) -> Iterator[Row]:
+    """XML cannot be skimmed, so it is counted as it is parsed."""
+    tally = Tally()
+    for row in rows:
+        standard, own = (row.get(name) or "" for name in _CATEGORIES)
+        tally.add(_product_name(row), _color(row) or "", standard, own)
+        yield row
+    tally.check()
 
 
 def _entries(rows: Iterable[Row]) -> Iterator[Entry | PassedOver]:
@@ -41,8 +58,7 @@ def _entries(rows: Iterable[Row]) -> Iterator[Entry | PassedOver]:
         # A size's row may leave out what another's gives.
         cells = {name: cell for row in reversed(sizes) for name, cell in row.cells.items()}
         first = Row(sizes[0].place, cells)
-        categories = first.get("google_product_category"), first.get("product_type")
-        product = Product(_product_name(first), first.get("title"), *categories)
+        product = Product(_product_name(first), first.get("title"), *map(first.get, _CATEGORIES))
         images = [row.get("image_link") for row in sizes]
         images += _NEXT_URL.split(first.get(_MORE_IMAGES) or "")
         yield product.entry(_color(first), [_variant(row, first) for row in sizes], images)
@@ -56,7 +72,7 @@ def _product_name(row: Row) -> str:
 
 def _color(row: Row) -> str | None:
     """What tells a variant from its group's others, apart from size."""
-    return row.get("color", "colour", "pattern") if row.get("item_group_id") else None
+    return row.get(*_COLORS) if row.get("item_group_id") else None
 
 
 def _variant(row: Row, product: Row) -> Variant:

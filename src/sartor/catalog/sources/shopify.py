@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from urllib.parse import quote
 
 from sartor.catalog.sources.entry import NOT_CLOTHING, Entry, PassedOver, Source
@@ -9,6 +10,7 @@ from sartor.catalog.sources.labels import folded, read_gender, read_truth
 from sartor.catalog.sources.products import Product, Variant, colorway
 from sartor.catalog.sources.spool import grouped
 from sartor.catalog.sources.table import Row, Table
+from sartor.catalog.sources.tally import Tally
 
 _CLASSIC_NAMES = {
     "url_handle": "handle",
@@ -22,6 +24,7 @@ _CLASSIC_NAMES = {
     "variant_image_url": "variant_image",
 }
 _OPTIONS = ("option1", "option2", "option3")
+_STANDARD = ("product_category", "google_shopping_/_google_product_category")
 _COLOR = re.compile(r"colou?r|couleur|farbe|farve|färg|kleur|^cor$")
 _SIZE = re.compile(r"size|taille|talla|taglia|größe|storlek|maat")
 _QUANTITY = re.compile(r"([-\u2212]?)\+?(\d[\d.,'\s]*)")
@@ -32,7 +35,23 @@ def is_shopify_header(columns: Collection[str]) -> bool:
 
 
 def read_shopify(table: Table) -> Source:
+    _check_size(replace(table, columns=tuple(_CLASSIC_NAMES.get(c, c) for c in table.columns)))
     return Source(table.path, _entries(table), is_feed=True)
+
+
+def _check_size(table: Table) -> None:
+    options = (f"{option}_{cell}" for cell in ("name", "value") for option in _OPTIONS)
+    tally, product, color = Tally(), None, None
+    rows = table.skim("handle", "title", "type", *_STANDARD, *options)
+    for handle, title, own, standard, google, *cells in rows:
+        if title and handle != product:
+            named = (n for n in range(3) if cells[n] and _COLOR.search(cells[n].lower()))
+            product, color = handle, next(named, None)
+        shade = "" if color is None else cells[3 + color]
+        # A row without its color only adds an image.
+        if handle == product and (title or shade):
+            tally.add(handle, shade, standard or google, own)
+    tally.check()
 
 
 def _entries(table: Table) -> Iterator[Entry | PassedOver]:
@@ -53,7 +72,7 @@ def _by_handle(row: Row) -> tuple[str, Row]:
 
 
 def _colorways(head: Row, rows: list[Row]) -> Iterator[Entry | PassedOver]:
-    standard = head.get("product_category", "google_shopping_/_google_product_category")
+    standard = head.get(*_STANDARD)
     product = Product(head.cells["handle"], head.get("title"), standard, head.get("type"))
     color_column = _option(head, _COLOR)
     by_color: dict[str, list[Row]] = {}

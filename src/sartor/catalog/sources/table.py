@@ -5,9 +5,10 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -125,8 +126,19 @@ class Table:
 
     def count_rows(self) -> int:
         """The rows that are not empty, counted several times faster than they are read."""
+        return sum(1 for _ in self._unchecked())
+
+    def skim(self, *columns: str) -> Iterator[tuple[str, ...]]:
+        """Each row's cells in two or more columns, as written: as fast as `count_rows`."""
+        width = len(self.columns)
+        pick = itemgetter(*(self.columns.index(c) if c in self.columns else -1 for c in columns))
+        blanks = [""] * width
+        return (pick(cells + blanks) for cells in self._unchecked())
+
+    def _unchecked(self) -> Iterator[list[str]]:
         lines = islice(read_lines(self.path), self.header_line, None)
-        return sum(map(any, _split(lines, self.separator)))
+        with suppress(csv.Error):  # `rows` refuses the file, and can name the line.
+            yield from filter(any, _split(lines, self.separator))
 
     def _records(self) -> Iterator[tuple[int, list[str], bool]]:
         """Each record's first line, its cells, and whether a line ending closes it."""

@@ -16,7 +16,14 @@ _OTHER_BRANCHES = re.compile(
     r"luggage & bags|mature|media|office supplies|religious & ceremonial|services|software|"
     r"sporting goods|toys & games|vehicles & parts)"
 )
-_WORN_ELSEWHERE = {"backpacks", "briefcases", "messenger bags", "tote bags", "eyeglasses"}
+_WORN_ELSEWHERE = {
+    "backpacks",
+    "briefcases",
+    "messenger bags",
+    "shopping totes",
+    "tote bags",
+    "eyeglasses",
+}
 _WORN_UNDERNEATH_BUT_SEEN = {"socks", "hosiery"}
 _NUMBER = re.compile(r"(\d{1,9}(?:\.\d+)?(?:E\+0\d)?)(?:\s*-.*)?")
 
@@ -50,7 +57,7 @@ _NUMBERS = {
     "543646",
     "tie": "176 180",
     "sunglasses": "178",
-    "bag": "101 106 3032",
+    "bag": "101 106 3032 5608",
     "wallet": "2668",
     "jewellery": "188 189 190 197 6463",
     "bracelet": "191",
