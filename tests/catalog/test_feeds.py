@@ -25,7 +25,7 @@ class Shop:
         return self.server.url(f"/{name}")
 
     def scene(self, name):
-        """One of scikit-image's photos: `astronaut` is a person, and `coffee` no garment."""
+        """One of scikit-image's photos: `astronaut` is a person, and `chelsea` a cat."""
         Image.fromarray(getattr(skimage.data, name)()).save(self.folder / "scene.jpg")
         self.server.routes[f"/{name}"] = (self.folder / "scene.jpg").read_bytes()
         return self.server.url(f"/{name}")
@@ -116,7 +116,7 @@ def test_marking_an_item_available_does_not_hide_its_next_sell_out(shop):
 
 
 def test_a_photo_of_the_product_alone_is_preferred(shop):
-    others = [shop.scene("coffee"), shop.photo("shoes", "brown-boots")]
+    others = [shop.scene("chelsea"), shop.photo("shoes", "brown-boots")]
     urls = ",".join([*others, shop.photo("flat"), shop.photo("back")])
     shop.index([shop.row("a", image_link=shop.scene("astronaut"), additional_image_link=urls)])
     [item] = items(shop.catalog)
@@ -135,7 +135,7 @@ def test_a_person_is_cropped_to_the_part_and_follows_its_correction(shop):
 
 
 def test_what_only_the_photo_shows_to_be_no_garment_is_fetched_once(shop):
-    rows = [shop.row("a"), shop.row("v", title="Aurora", image_link=shop.scene("coffee"))]
+    rows = [shop.row("a"), shop.row("v", title="Aurora", image_link=shop.scene("chelsea"))]
     assert shop.index(rows).passed_over == {"not clothing": 1}
     assert shop.index(rows).passed_over == {"not clothing": 1}
     assert not shop.server.hits

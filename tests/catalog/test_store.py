@@ -198,3 +198,12 @@ def test_saved_outfits_are_kept_once_and_lose_removed_items(wardrobe):
     assert wardrobe.saved_outfits() == {name: ("white", "boots")}
     wardrobe.delete_outfit(name)
     assert wardrobe.saved_outfits() == {}
+
+
+def test_a_new_photo_of_the_same_name_does_not_join_a_removed_items_outfits(
+    wardrobe, tmp_path, draw
+):
+    name = wardrobe.save_outfit(["white", "jeans", "boots"])
+    wardrobe.remove(["boots"])
+    wardrobe.add(draw(tmp_path / "boots.png", "black-heels"), part="feet")
+    assert wardrobe.saved_outfits() == {name: ("white", "jeans")}

@@ -85,7 +85,7 @@ def as_array(values: Iterable[str | int]) -> str:
 
 
 class Database:
-    """One connection that reads and one that writes, so that a read never waits for a write."""
+    """A connection each for reads, scans and writes, so that a read never waits for those."""
 
     def __init__(self, folder: Path, *, create: bool) -> None:
         self.folder = folder.resolve()
@@ -97,10 +97,10 @@ class Database:
             raise SartorError(
                 f"{folder} is not a catalogue. `sartor index SOURCE {folder}` makes one."
             )
-        self._read_lock, self._write_lock = Lock(), Lock()
+        self._read_lock, self._scan_lock, self._write_lock = Lock(), Lock(), Lock()
         self._closers: list[weakref.finalize[..., Database]] = []
         with self._explaining_errors():
-            self._reader, self._writer = self._connect(), self._connect()
+            self._reader, self._scanner, self._writer = (self._connect() for _ in range(3))
             if self._is_blank(self._writer):
                 self._lay_out()
         self._check_format()
@@ -110,6 +110,11 @@ class Database:
         with self._read_lock, self._explaining_errors():
             return self._reader.execute(query, parameters).fetchall()
 
+    def scan(self, query: str, *parameters: Any) -> list[Any]:
+        """Like `read`, for a query that may go through every item."""
+        with self._scan_lock, self._explaining_errors():
+            return self._scanner.execute(query, parameters).fetchall()
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Write alone among all processes. The changes are on disk when the block ends."""
@@ -118,7 +123,7 @@ class Database:
             yield self._writer
 
     def close(self) -> None:
-        with self._write_lock, self._read_lock:
+        with self._write_lock, self._scan_lock, self._read_lock:
             for close in self._closers:
                 close()
 
@@ -161,7 +166,7 @@ class Database:
         try:
             yield
         except UnicodeEncodeError as error:
-            raise SartorError(f"{error.object[:80]!r} is not valid Unicode text.") from error
+            raise SartorError(f"{error.object[:80]!r} is not valid Unicode text.") from None
         except sqlite3.DatabaseError as error:
             if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
                 raise

@@ -74,9 +74,12 @@ class Ledger:
         query = "SELECT 1 FROM exclusions WHERE source = ? AND key = ? AND stamp IS NULL"
         return bool(self.execute(query, (source, key)).fetchone())
 
-    def free_id(
-        self, preferred: tuple[str, ...], is_reserved: Callable[[str], bool] = lambda id: False
-    ) -> str:
+    def is_in_outfit(self, id: str) -> bool:
+        """Whether a saved outfit names this id, even if its item has been removed."""
+        query = "SELECT 1 FROM outfits, json_each(outfits.items) WHERE value = ?"
+        return bool(self.execute(query, (id,)).fetchone())
+
+    def free_id(self, preferred: tuple[str, ...], is_reserved: Callable[[str], bool]) -> str:
         """The first of these ids that no item has or, failing that, the first with a number."""
         find = "SELECT 1 FROM items WHERE id = ?"
         # Counting up from 2 each time would be quadratic where thousands share one name.

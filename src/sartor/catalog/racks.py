@@ -14,6 +14,7 @@ from sartor.progress import Progress
 from sartor.vision.threads import map_in_order
 
 if TYPE_CHECKING:
+    from sartor.vision.photo import Photo
     from sartor.vision.sight import Sight
 
 RACK_ROWS = """
@@ -69,13 +70,17 @@ class RackBuilder:
 
 def see_copy(folder: Path, id: str, look: Look, recipe: Recipe, *, device: str = "cpu") -> "Sight":
     """Run vision on the catalogue's copy of an item's photo."""
+    return look.see(load_copy(folder, id, look), recipe, recognize=False, device=device)
+
+
+def load_copy(folder: Path, id: str, look: Look) -> "Photo":
+    """The catalogue's copy of an item's photo."""
     from sartor.vision.photo import load_photo
 
     try:
-        photo = load_photo(copy_path(folder, look.photo))
+        return load_photo(copy_path(folder, look.photo))
     except PhotoError as error:
         raise SartorError(
             f"The catalogue's copy of the photo of {id!r} is lost or damaged. Index its source "
             "again, with the same --model, or remove the item."
         ) from error
-    return look.see(photo, recipe, recognize=False, device=device)

@@ -56,6 +56,11 @@ class Look:
     def key(self) -> str:
         return f"{self.photo}:{'whole' if self.whole_frame else ''}:{self.crop_to or ''}"
 
+    @property
+    def region(self) -> dict[str, Any]:
+        """The options by which vision finds the item in the photo."""
+        return {"whole_frame": self.whole_frame, "crop_to": self.crop_to}
+
     @classmethod
     def parse(cls, key: str) -> Self:
         photo, whole_frame, crop_to = key.split(":")
@@ -65,8 +70,7 @@ class Look:
         """Run vision on this look, given its photo or the catalogue's copy of it."""
         from sartor.vision.sight import see
 
-        region: dict[str, Any] = {"whole_frame": self.whole_frame, "crop_to": self.crop_to}
-        return see(photo, recipe, recognize=recognize, device=device, **region)
+        return see(photo, recipe, recognize=recognize, device=device, **self.region)
 
 
 @dataclass(frozen=True)

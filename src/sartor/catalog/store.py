@@ -97,8 +97,8 @@ class Catalog:
         wanted = (_code(part), color, as_array((search or "").casefold().split()))
         order = "DESC" if newest_first else "ASC"
         page = f"SELECT item {matching} ORDER BY number {order} LIMIT ? OFFSET ?"
-        rows = self.database.read(page, *wanted, limit, offset)
-        [(count,)] = self.database.read(f"SELECT count(*) {matching}", *wanted)
+        rows = self.database.scan(page, *wanted, limit, offset)
+        [(count,)] = self.database.scan(f"SELECT count(*) {matching}", *wanted)
         return count, [unpack_item(item) for (item,) in rows]
 
     def look(self, id: str) -> Look:
@@ -163,7 +163,8 @@ class Catalog:
         with self.writing() as ledger:
             record = _same_item(ledger, id, look.photo)
             if record is None:
-                id = id or ledger.free_id((_id_from(name) or look.photo[:8],))
+                # Under a removed item's id, the photo would take its place in saved outfits.
+                id = id or ledger.free_id((_id_from(name) or look.photo[:8],), ledger.is_in_outfit)
                 record = Record(id, Listing(), Seen.of(look, sight))
             record = record.moved_to(part) if part else record
             record = record.corrected(**{key: value for key, value in stated.items() if value})
