@@ -1,6 +1,8 @@
 import json
+import socket
 from io import BytesIO
 
+import httpx
 import pytest
 from PIL import Image
 
@@ -8,6 +10,7 @@ import sartor
 from sartor.api.demo import DEMO_OUTFIT, DEMO_PHOTOS
 from sartor.catalog.sources.outfits import read_outfits
 from sartor.web.failures import without_paths
+from scripts.running import running_server
 
 OUTFIT = list(DEMO_OUTFIT)
 
@@ -116,12 +119,25 @@ def test_a_file_name_is_only_a_label(client, new_photo):
     assert client.post("/api/items", files=files, data={"part": "upper"}).json()["id"] == "shirt"
 
 
+def test_an_unreachable_hub_is_not_the_clients_fault(copy_closet, new_photo, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        empty = dict.fromkeys(("SARTOR_CACHE", "HF_HOME", "HF_HUB_CACHE"), str(tmp_path))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "no_proxy": "*"}
+        with running_server(copy_closet(), SARTOR_BACKBONES="", **empty, **hub) as server:
+            files = {"photo": new_photo()}
+            answer = httpx.post(f"{server.url}/api/items", files=files, timeout=60, trust_env=False)
+    error = answer.json()["error"]
+    assert (answer.status_code, error["code"]) == (503, "unavailable")
+    assert "Cannot download" in error["message"]
+
+
 def test_no_answer_names_a_folder_of_the_server(client, served_closet, new_photo):
     item = client.post("/api/items", files={"photo": new_photo()}, data={"part": "upper"}).json()
     with sartor.Catalog(served_closet) as catalog:
         catalog.photo_path(*catalog.get([item["id"]])).unlink()
     lost = client.get("/api/picture", params={"id": item["id"], "view": "edges"})
-    assert lost.is_error
+    assert (lost.status_code, lost.json()["error"]["code"]) == (503, "unavailable")
     for answer in (lost, *map(client.get, ["/api/items", "/closet", "/openapi.json"])):
         assert str(served_closet.parent) not in answer.text
         assert str(DEMO_PHOTOS.parent) not in answer.text

@@ -98,7 +98,7 @@ async def get_picture(
 ) -> Response:
     """An item's cut-out, photo or edge image."""
     look = await room.quick.run(lambda: room.catalog.look(id))
-    picture = await room.photos.run(lambda: draw(room.catalog.folder, look, view))
+    picture = await room.photos.run(lambda: draw(room.catalog.folder, id, look, view))
     lasting = {"Cache-Control": "private, max-age=604800, immutable"}
     return Response(picture, 200, lasting if version == look.key else None, "image/webp")
 

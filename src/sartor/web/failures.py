@@ -1,6 +1,7 @@
 """The one shape of every error: `{"error": {"code": ..., "message": ...}}`."""
 
 import json
+import logging
 import re
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -38,16 +39,28 @@ def answer_errors(app: FastAPI, folder: Path) -> None:
     """Make `app` answer every exception in the one shape."""
 
     async def answer(request: Request, error: Exception) -> Response:
-        return as_refusal(error, folder).response()
+        if _is_servers_fault(error):
+            logging.getLogger("uvicorn.error").error("%s (%s)", error, error.__cause__)
+        return _as_refusal(error, folder).response()
 
     for kind in (HTTPException, RequestValidationError, SartorError, Exception):
         app.add_exception_handler(kind, answer)
 
 
-def as_refusal(error: Exception, folder: Path) -> Refusal:
+def _is_servers_fault(error: Exception) -> bool:
+    """Whether the disk, the database or the hub failed. Their errors come as another's cause."""
+    if isinstance(error, HTTPException):
+        return isinstance(error.__cause__, OSError)  # An upload found no room to wait in.
+    return type(error) is SartorError and error.__cause__ is not None
+
+
+def _as_refusal(error: Exception, folder: Path) -> Refusal:
     """What a client may know of an exception. `folder` is the catalogue's."""
     if isinstance(error, Refusal):
         return error
+    if _is_servers_fault(error):
+        cause = error if isinstance(error, SartorError) else error.__cause__
+        return Refusal(503, "unavailable", without_paths(str(cause), folder))
     if isinstance(error, HTTPException):
         code = HTTPStatus(error.status_code).name.lower()
         return Refusal(error.status_code, code, error.detail, error.headers)

@@ -2,14 +2,13 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from PIL import Image
 
-from sartor.catalog.ledger import copy_path
+from sartor.catalog.racks import load_copy
 from sartor.catalog.record import Look
 from sartor.report.page import thumbnail
-from sartor.vision.photo import load_photo
 from sartor.vision.recipes import edges_recipe
 from sartor.vision.sight import find_item, item_picture
 from sartor.vision.views import view_of
@@ -18,15 +17,14 @@ View = Literal["cutout", "photo", "edges"]
 
 
 @lru_cache(maxsize=512)
-def draw(folder: Path, look: Look, view: View) -> bytes:
+def draw(folder: Path, id: str, look: Look, view: View) -> bytes:
     """One view of an item in the catalogue at `folder`, as a WebP of about 20 kB."""
-    photo = load_photo(copy_path(folder, look.photo), name="the catalogue's copy of the photo")
-    region: dict[str, Any] = {"whole_frame": look.whole_frame, "crop_to": look.crop_to}
+    photo = load_copy(folder, id, look)
     match view:
         case "cutout":
-            return thumbnail(item_picture(photo, **region))
+            return thumbnail(item_picture(photo, **look.region))
         case "photo":
             return thumbnail(Image.fromarray(photo.pixels))
         case "edges":
-            mask = find_item(photo, **region).mask
+            mask = find_item(photo, **look.region).mask
             return thumbnail(Image.fromarray(view_of(photo.pixels, mask, edges_recipe())))

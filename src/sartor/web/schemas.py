@@ -66,7 +66,7 @@ class SuggestRequest(SearchRequest):
     include: SomeIds = []
     exclude: list[Id] = []
     variety: Annotated[float, Field(ge=0, le=100)] = VARIETY
-    """What an outfit pays, in logits, for each earlier use of one of its products."""
+    """0 gives the plain best; at 1, items and their look-alikes seldom come twice."""
     cost: Annotated[float, Field(ge=0, le=100)] = COST
     """What an outfit pays, in logits, for each optional item."""
 
