@@ -11,6 +11,10 @@ class PhotoError(SartorError):
     """One photo cannot be used. A batch notes it and goes on."""
 
 
+class SetupError(SartorError):
+    """The fault is the machine's, such as a full disk or no connection, and not the input's."""
+
+
 class UnknownItemError(SartorError):
     """An id is not in the catalogue."""
 
