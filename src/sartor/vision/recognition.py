@@ -18,8 +18,8 @@ from sartor.vision.backbones import WEIGHTS
 
 RECOGNIZER = WEIGHTS / "recognizer.safetensors"
 MAX_TRAITS = 3
-# In log odds against a garment. About one real item in a thousand passes either bar.
-_OTHER_THING_FROM = 3.6
+# In log odds against a garment. About two real items in a thousand pass the first bar.
+_OTHER_THING_FROM = 3.0
 _PERSON_FROM = -1.5
 
 
