@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from benchmarks.colors import mango_colors
-from sartor.vision import backdrops
 from sartor.vision.cutout import cut_out
 from sartor.vision.photo import Photo, load_photo
-from sartor.vision.staging import paste
+from scripts import backdrops
 from scripts.photos import closet_photos, data_folder
+from scripts.staging import paste
 
 Pixels = NDArray[np.uint8]
 

@@ -16,10 +16,10 @@ from sartor import Catalog, load_model
 from sartor.features import ABSENT, Features, Ints, Rack
 from sartor.graders.grader import Grader
 from sartor.training.corpus import renumber
-from sartor.vision.backdrops import home_backdrop
 from sartor.vision.color_space import to_lab
-from sartor.vision.staging import paste
+from scripts.backdrops import home_backdrop
 from scripts.retouching import by_phone, retouched
+from scripts.staging import paste
 
 COLORFUL = 10
 """The least CIELAB chroma at which an item has a hue to turn."""

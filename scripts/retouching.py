@@ -10,7 +10,7 @@ from sartor.features import Features, Rack, Recipe
 from sartor.vision.cutout import cut_out
 from sartor.vision.photo import load_photo
 from sartor.vision.sight import see_many
-from sartor.vision.staging import phone_photo
+from scripts.staging import phone_photo
 
 Retouch = Callable[[np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
 """From pixels and their mask to a new photo."""

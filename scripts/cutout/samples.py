@@ -9,9 +9,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image
 
-from sartor.vision import backdrops, staging
-from sartor.vision.backdrops import to_bytes
 from sartor.vision.cutout import SIDE
+from scripts import backdrops, staging
+from scripts.backdrops import to_bytes
 from scripts.cutout.teacher import UNKNOWN
 
 Picture = NDArray[np.uint8]

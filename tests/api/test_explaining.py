@@ -85,6 +85,7 @@ def test_the_page_holds_the_pictures_and_the_summary(run, catalog, tmp_path):
         ([PHOTOS[0], "upper="], "names no photo"),
         ([PHOTOS[0], __file__], "test_explaining.py"),
         ([PHOTOS[0], f"torso={PHOTOS[1]}"], "Unknown part 'torso'"),
+        ([*PHOTOS, PHOTOS[0]], "'white-shirt' is in the outfit more than once"),
         ([*PHOTOS, "--model", "nowhere"], "not a model folder"),
         ([*IDS, "--catalog", "nowhere"], "nowhere"),
     ],
@@ -93,6 +94,13 @@ def test_a_mistake_gives_one_message_and_status_2(run, items, message):
     status, out, err = run("explain", *items)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_html_taken_for_a_flag_does_not_destroy_a_photo(run, tmp_path):
+    photo = tmp_path / "shirt.webp"
+    shutil.copy(PHOTOS[0], photo)
+    assert run("explain", "--html", photo, *PHOTOS[1:])[0] == 2
+    assert photo.read_bytes() == PHOTOS[0].read_bytes()
 
 
 def test_grade_explains_each_line_in_order(run, catalog, tmp_path):

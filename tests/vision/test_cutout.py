@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from sartor.vision import backdrops
 from sartor.vision.cutout import WEIGHTS, cut_out
 from sartor.vision.photo import load_photo
-from sartor.vision.staging import paste, phone_photo
+from scripts import backdrops
+from scripts.staging import paste, phone_photo
 
 LEFT_HALF = [(110, 60), (30, 120), (60, 165), (90, 140), (90, 330)]
 SHIRT = LEFT_HALF + [(300 - x, y) for x, y in reversed(LEFT_HALF)]

@@ -1,12 +1,14 @@
 """Explaining one outfit, or many."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 from pathlib import Path
 
-from sartor.api.resolving import CatalogSource, ItemSource, pictures, resolve
+from sartor.api.pages import check_page_path, write_page
+from sartor.api.resolving import CatalogSource, ItemSource, listed, pictures, resolve
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
 from sartor.features import pad_outfits
@@ -34,20 +36,20 @@ def explain(
     its part, write `"upper=shirt.jpg"` or `("upper", photo)`. `html` names a file for a page with
     the pictures.
     """
-    if isinstance(items, str | bytes | os.PathLike):
-        items = [items]
+    items = listed(items)
     check_outfit_size(len(items))
+    if html is not None:
+        check_page_path(html)
     grader = load_model(model)
     rack = resolve(items, catalog=catalog, recipe=grader.config.recipe)
+    _check_distinct([(item.id, item.photo) for item in rack.items])
     outfit = pad_outfits([range(len(rack))])
     encoded = grader.encode(rack.features)
     explanation = _with_caution(explain_outfits(grader, rack.items, encoded, outfit)[0])
     if html is not None:
         from sartor.report.page import explanation_page
 
-        page = explanation_page(explanation, pictures(items, catalog=catalog))
-        Path(html).parent.mkdir(parents=True, exist_ok=True)
-        Path(html).write_text(page, encoding="utf-8")
+        write_page(html, explanation_page(explanation, pictures(items, catalog=catalog)))
     return explanation
 
 
@@ -66,6 +68,7 @@ def grade(
     for name, ids in named:
         try:
             check_outfit_size(len(ids))
+            _check_distinct([(id, "") for id in ids])
         except SartorError as error:
             raise SartorError(f"Outfit {name}: {error}") from None
     grader = load_model(model)
@@ -92,6 +95,13 @@ def _with_caution(explanation: Explanation) -> Explanation:
             note = f"The {describe(one)} and the {describe(other)} are not usually worn together."
             return replace(explanation, warnings=(note, *explanation.warnings))
     return explanation
+
+
+def _check_distinct(items: Sequence[tuple[str, str]]) -> None:
+    """Refuse an (id, photo) named twice: an item matches itself, which would inflate the score."""
+    for (id, _), count in Counter(items).items():
+        if count > 1:
+            raise SartorError(f"{id!r} is in the outfit more than once. Name each item once.")
 
 
 def _named(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from sartor.api.resolving import CatalogSource, ItemSource, Mention, read_mentions, resolve
+from sartor.api.resolving import CatalogSource, ItemSource, Mention, listed, read_mentions, resolve
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
 from sartor.features import Recipe
@@ -37,8 +37,7 @@ def inspect(
     Under `out` go `<id>.mask.png`, `<id>.edges.png` and `contact-sheet.png`. Photos that share a
     name become `shirt`, `shirt-2` and so on.
     """
-    if isinstance(items, str | bytes | os.PathLike):
-        items = [items]
+    items = listed(items)
     if not items:
         return []
     store = None if catalog is None else Catalog.of(catalog)

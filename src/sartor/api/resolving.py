@@ -4,16 +4,19 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar, cast
 
 import numpy as np
 from PIL.Image import Image
 
+from sartor.catalog.racks import load_copy
 from sartor.catalog.store import Catalog
 from sartor.errors import PhotoError, SartorError, UnknownItemError
 from sartor.features import Features, Rack, Recipe
 from sartor.outfit import Item, Part
 from sartor.vision.photo import Photo, PhotoSource, load_photo
 
+T = TypeVar("T")
 CatalogSource = Catalog | str | os.PathLike[str]
 ItemSource = PhotoSource | Item | tuple[Part | str, PhotoSource | Item]
 
@@ -25,6 +28,12 @@ class Mention:
     id: str
     photo: PhotoSource | None
     part: Part | None
+
+
+def listed(values: Sequence[T]) -> list[T]:
+    """A lone id, path or photo's bytes is a list of one, not of its characters."""
+    lone = isinstance(values, str | bytes | os.PathLike | Item)
+    return [cast(T, values)] if lone else list(values)
 
 
 def read_mentions(items: Sequence[ItemSource], catalog: Catalog | None) -> list[Mention]:
@@ -59,8 +68,7 @@ def pictures(items: Sequence[ItemSource], *, catalog: CatalogSource | None) -> l
             return item_picture(load_photo(mention.photo))
         assert store is not None
         look = store.look(mention.id)
-        photo = load_photo(store.photo_path(store.get([mention.id])[0]))
-        return item_picture(photo, whole_frame=look.whole_frame, crop_to=look.crop_to)
+        return item_picture(load_copy(store.folder, mention.id, look), **look.region)
 
     return [picture(mention) for mention in read_mentions(items, store)]
 

@@ -7,9 +7,8 @@ items encoded from one call to the next.
 
 import os
 from collections.abc import Sequence
-from typing import TypeVar, cast
 
-from sartor.api.resolving import CatalogSource, ItemSource, read_mentions, resolve
+from sartor.api.resolving import CatalogSource, ItemSource, listed, read_mentions, resolve
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError
 from sartor.graders.loading import ModelSource, load_model
@@ -21,8 +20,6 @@ from sartor.styling.options import COST, COUNT, MAX_COUNT, VARIETY, Action
 from sartor.styling.rules import Rules
 from sartor.styling.suggesting import suggest_outfits
 from sartor.styling.wardrobe import Wardrobe, Where
-
-T = TypeVar("T")
 
 _HIGHEST_CHARGE = 100
 
@@ -44,14 +41,14 @@ def fix(
     `pin` keeps items as they are: name them as in `items`, by id, or by position. `actions` picks
     among "swap", which needs a catalogue, "drop" and "recolor"; by default all are tried.
     """
-    items = _listed(items)
+    items = listed(items)
     check_outfit_size(len(items))
     _check_count(n)
-    wanted = {_action(action) for action in _listed(actions)}
+    wanted = {_action(action) for action in listed(actions)}
     if catalog is None and (where or wanted == {Action.SWAP}):
         raise SartorError("Swaps and their filters need a catalogue. Name one with --catalog.")
     store = None if catalog is None else Catalog.of(catalog)
-    pinned = _pinned(_listed(pin), items, store)
+    pinned = _pinned(listed(pin), items, store)
     grader = load_model(model)
     given = resolve(items, catalog=store, recipe=grader.config.recipe)
     wardrobe = None
@@ -84,7 +81,7 @@ def complete(
     It adds one item of `part`. Without a part it adds all that the outfit lacks or, if nothing is
     lacking, one optional item.
     """
-    items = _listed(items)
+    items = listed(items)
     most = MAX_ITEMS - (1 if part else 3)  # An outfit can lack as many as three parts.
     if not 1 <= len(items) <= most:
         raise SartorError(f"Give 1 to {most} items to complete, not {len(items)}.")
@@ -123,11 +120,11 @@ def suggest(
     for name, value in (("variety", variety), ("cost", cost)):
         if not 0 <= value <= _HIGHEST_CHARGE:
             raise SartorError(f"The {name} must be from 0 to {_HIGHEST_CHARGE}, not {value}.")
-    include = _listed(include)
+    include = listed(include)
     if len(include) > MAX_ITEMS:
         check_outfit_size(len(include))
     store, grader = Catalog.of(catalog), load_model(model)
-    excluded = [item.id for item in store.get(map(_id, _listed(exclude)))]
+    excluded = [item.id for item in store.get(map(_id, listed(exclude)))]
     included = resolve(include, catalog=store, recipe=grader.config.recipe) if include else None
     if included and (both := set(excluded) & {item.id for item in included.items}):
         raise SartorError(f"{min(both)!r} is both included and excluded. Choose one.")
@@ -140,12 +137,6 @@ def suggest(
         variety=variety,
         cost=cost,
     )
-
-
-def _listed(values: Sequence[T]) -> list[T]:
-    """A lone id, path or photo's bytes is a list of one, not of its characters."""
-    lone = isinstance(values, str | bytes | os.PathLike | Item)
-    return [cast(T, values)] if lone else list(values)
 
 
 def _id(item: str | Item) -> str:

@@ -18,6 +18,8 @@ def grade(
     as_json: JsonOption = False,
 ) -> None:
     """Explain many outfits, one a line."""
+    from sartor.report.terminal import printable
+
     with progress_bars() as progress:
         explanations = sartor.grade(catalog, outfits, model=model, progress=progress)
     for explanation in explanations:
@@ -25,4 +27,5 @@ def grade(
             print_json(explanation.to_dict())
         else:
             ids = " ".join(item.id for item in explanation.items)
-            print(f"{explanation.score:3.0f}  {ids}\n     {explanation.summary}")
+            print(f"{explanation.score:3.0f}  {printable(ids)}")
+            print(f"     {printable(explanation.summary)}")

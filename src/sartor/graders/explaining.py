@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from sartor.features import ABSENT, Ints
-from sartor.graders.grader import AdditiveGrader, Encoded, Grader
+from sartor.graders.grader import Encoded, Grader, is_additive
 from sartor.graders.reasons import describe, summarize
 from sartor.graders.slots import seen
 from sartor.outfit import FEATURES, Explanation, Flag, Influence, Item, Pair, Reason
@@ -25,7 +25,7 @@ def explain_outfits(
 ) -> list[Explanation]:
     """Explain (B, L) outfits, whose entries are rows of both `items` and `encoded`."""
     grades = grader.grade(encoded, outfits)
-    additive = grader if isinstance(grader, AdditiveGrader) else None
+    additive = grader if is_additive(grader) else None
     counted = seen(grader, encoded, outfits).tolist()
     explanations = []
     for index, outfit in enumerate(outfits):

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal, get_args
 
 from sartor.errors import SartorError
-from sartor.features import Recipe
+from sartor.features import VISION_VERSION, Recipe
 
 FORMAT = 1
 CONFIG = "config.json"
@@ -52,6 +52,11 @@ def read_config(folder: Path) -> ModelConfig:
             raise ValueError(f"unknown method {config.method!r}")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise SartorError(f"{path} is not the config of a Sartor model ({error}).") from error
+    if config.recipe.version != VISION_VERSION:
+        raise SartorError(
+            f"The model in {folder} reads features of version {config.recipe.version}, but this "
+            f"Sartor computes version {VISION_VERSION}. Upgrade Sartor."
+        )
     return config
 
 

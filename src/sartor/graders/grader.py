@@ -6,7 +6,7 @@ Items are encoded once; outfits are then (B, L) arrays of rows of that encoding,
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self, runtime_checkable
+from typing import Protocol, Self, TypeGuard
 
 import numpy as np
 
@@ -66,7 +66,6 @@ class Grader(Protocol):
         """The logits with their reasons."""
 
 
-@runtime_checkable
 class AdditiveGrader(Grader, Protocol):
     """A grader whose logit is `base + weight * (the sum of one term for each pair of items)`."""
 
@@ -78,3 +77,8 @@ class AdditiveGrader(Grader, Protocol):
 
     def percentile(self, parts: Ints, logit: float) -> float:
         """Where a logit stands, from 0 to 100, among random outfits of these (L,) parts."""
+
+
+def is_additive(grader: Grader) -> TypeGuard[AdditiveGrader]:
+    # `isinstance` with a protocol would take as long as grading an outfit.
+    return hasattr(grader, "probes")

@@ -7,7 +7,6 @@ from pathlib import Path
 from safetensors import SafetensorError
 
 from sartor.errors import SartorError, require_extra
-from sartor.features import VISION_VERSION
 from sartor.graders.folder import CONFIG, read_config
 from sartor.graders.grader import Grader
 
@@ -30,11 +29,6 @@ def load_model(model: ModelSource = None) -> Grader:
 def _load(folder: Path, written: int | None) -> Grader:
     """`written` is part of the cache's key, so that a retrained model is read afresh."""
     config = read_config(folder)
-    if config.recipe.version != VISION_VERSION:
-        raise SartorError(
-            f"The model in {folder} reads features of version {config.recipe.version}, but this "
-            f"Sartor computes version {VISION_VERSION}. Upgrade Sartor."
-        )
     try:
         if config.method == "pairwise":
             from sartor.graders.pairwise import PairwiseGrader

@@ -1,6 +1,6 @@
 """The paper's eight slots, and the rule for an outfit that does not fit them."""
 
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,6 @@ ROOM = np.array([SLOTS.count(part) for part in PARTS])
 """How many slots each part has. A part's first slot has the number of its code."""
 
 
-@runtime_checkable
 class SlottedGrader(Grader, Protocol):
     """A grader that does not see the items for which it has no slot."""
 
@@ -22,9 +21,13 @@ class SlottedGrader(Grader, Protocol):
         """The (B, L) slot of every item; `ABSENT` for padding and for an item that found none."""
 
 
+def is_slotted(grader: Grader) -> TypeGuard[SlottedGrader]:
+    return hasattr(grader, "slots")
+
+
 def seen(grader: Grader, encoded: Encoded, outfits: Ints) -> NDArray[np.bool_]:
     """(B, L): the items that the grader takes into account."""
-    places = grader.slots(encoded, outfits) if isinstance(grader, SlottedGrader) else outfits
+    places = grader.slots(encoded, outfits) if is_slotted(grader) else outfits
     return np.not_equal(places, ABSENT)
 
 

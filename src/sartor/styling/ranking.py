@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import TypeGuard
 
 import numpy as np
 
@@ -13,11 +12,6 @@ from sartor.styling.rail import Rail
 from sartor.styling.rules import Mask, count_parts
 
 _LOWEST = np.finfo(np.float32).min
-
-
-def is_additive(grader: Grader) -> TypeGuard[AdditiveGrader]:
-    # `isinstance` with a protocol would take as long as a small step of a search.
-    return hasattr(grader, "probes")
 
 
 def logits_with(grader: Grader, encoded: Encoded, outfits: Ints, candidates: Encoded) -> Floats:

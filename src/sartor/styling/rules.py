@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sartor.features import Ints
 from sartor.garments import GARMENTS, Garment, find_garment
 from sartor.graders.grader import Grader
-from sartor.graders.slots import ROOM, SlottedGrader
+from sartor.graders.slots import ROOM, is_slotted
 from sartor.outfit import PARTS, Item, Part
 
 Mask = NDArray[np.bool_]
@@ -82,7 +82,7 @@ class Rules:
     @classmethod
     def of(cls, grader: Grader, *, dress_over_trousers: bool = False) -> "Rules":
         """The rules, kept from adding an item that this grader would have no slot for."""
-        if isinstance(grader, SlottedGrader):
+        if is_slotted(grader):
             return cls(dress_over_trousers, tuple(ROOM.tolist()))
         return cls(dress_over_trousers)
 

@@ -13,9 +13,10 @@ from itertools import count, cycle
 import numpy as np
 
 from sartor.features import Floats, Ints
+from sartor.graders.grader import is_additive
 from sartor.outfit import MIN_ITEMS, PARTS, Part
 from sartor.styling.closet import Closet, Outfits
-from sartor.styling.ranking import highest, is_additive
+from sartor.styling.ranking import highest
 from sartor.styling.rules import MOST
 
 OPTIONAL = (Part.LOWER, Part.UPPER, Part.OUTER, *[Part.ACCESSORY] * MOST[Part.ACCESSORY])

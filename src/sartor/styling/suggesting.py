@@ -7,12 +7,12 @@ import numpy as np
 
 from sartor.errors import SartorError
 from sartor.features import ABSENT, Floats, Ints, Rack
+from sartor.graders.grader import is_additive
 from sartor.graders.reasons import describe
 from sartor.outfit import Explanation, Part
 from sartor.styling.beam import count_combinations, partial_beam_search
 from sartor.styling.closet import Closet, Outfits
 from sartor.styling.rail import Rail, fingerprints
-from sartor.styling.ranking import is_additive
 from sartor.styling.rules import MOST, Rules
 from sartor.styling.search import Search, usual_width
 from sartor.styling.wardrobe import Wardrobe

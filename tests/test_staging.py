@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sartor.vision import backdrops
-from sartor.vision.staging import paste, phone_photo
+from scripts import backdrops
+from scripts.staging import paste, phone_photo
 
 MASK = np.pad(np.tri(60, 40, dtype=bool), 10)
 RED_ON_WHITE = np.where(MASK[..., None], (255, 0, 0), 255).astype(np.uint8)

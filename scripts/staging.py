@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sartor.vision.backdrops import home_backdrop, smooth_noise, to_bytes
+from scripts.backdrops import home_backdrop, smooth_noise, to_bytes
 
 Staged = tuple[NDArray[np.uint8], NDArray[np.bool_]]
 
