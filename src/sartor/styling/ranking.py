@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sartor.features import Floats, Ints
-from sartor.graders.grader import AdditiveGrader, Encoded, Grader
+from sartor.graders.grader import AdditiveGrader, Encoded, Grader, is_additive
 from sartor.outfit import MIN_ITEMS, PARTS
 from sartor.styling.rail import Rail
 from sartor.styling.rules import Mask, count_parts

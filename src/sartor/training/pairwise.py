@@ -52,7 +52,7 @@ TUNING = Tuning(
     ),
     shape=Settings(192, 56, ridge=3, sharing=1000, likeness=0.05, steadiness=0.7, weight=1),
 )
-"""Chosen with `benchmarks/pairwise_cv.py`."""
+"""Chosen by cross-validation; `benchmarks/pairwise_cv.py --sweep` halves and doubles each."""
 
 
 class Learner:
