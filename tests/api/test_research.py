@@ -193,6 +193,15 @@ def test_stated_questions_are_asked_skipped_or_checked_for_overlap(study, run, t
     assert "trained on" in run(*arguments)[2]
 
 
+def test_a_report_is_written_only_to_a_page(study, run, tmp_path):
+    arguments = "evaluate", study.catalog, study.file, *study.model, "--html"
+    outfits = study.file.read_bytes()
+    assert run(*arguments, study.file)[0] == 2
+    assert study.file.read_bytes() == outfits
+    assert run(*arguments, tmp_path / "new/report.html")[0] == 0
+    assert "Flaw detection" in (tmp_path / "new/report.html").read_text()
+
+
 def test_the_default_method_can_start_from_the_shipped_model_and_be_evaluated(study, run, tmp_path):
     model = tmp_path / "m"
     _, out, _ = run("train", study.catalog, study.file, "--out", model, "--start-from", "shipped")

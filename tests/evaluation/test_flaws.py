@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from sartor.evaluation.findings import Finding
-from sartor.evaluation.flaws import KEPT, KINDS, detect_flaws
+from sartor.evaluation.flaws import KINDS, detect_flaws
+from sartor.evaluation.options import KEPT
 from sartor.features import ABSENT
 from sartor.graders.grader import Encoded, Grades
 from sartor.training.corpus import outfit_sizes, worn_rows

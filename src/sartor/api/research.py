@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from sartor.api.cataloging import index
+from sartor.api.pages import check_page_path, write_page
 from sartor.api.resolving import CatalogSource
 from sartor.catalog.database import is_catalog
 from sartor.catalog.sources.outfits import read_outfits
@@ -18,7 +19,7 @@ from sartor.catalog.sources.questions import Questions, read_questions
 from sartor.catalog.store import Catalog
 from sartor.errors import SartorError, require_extra
 from sartor.evaluation.evaluating import Evaluation, evaluate_grader
-from sartor.evaluation.flaws import BASES
+from sartor.evaluation.options import BASES
 from sartor.evaluation.sitting import Sitting
 from sartor.evaluation.stated import StatedQuestions
 from sartor.features import Recipe
@@ -35,6 +36,7 @@ from sartor.vision.recipes import DEFAULT_RECIPE, edges_recipe, photo_recipe
 PathSource = str | PathLike[str]
 Choice = TypeVar("Choice", bound=str)
 
+# The most that every library takes as a seed.
 _LARGEST = 2**31 - 1
 _RECIPES = {"pairwise": DEFAULT_RECIPE, "paper": edges_recipe(), "baseline": photo_recipe()}
 _VARIANTS: dict[str, tuple[Method, Feature | None]] = {
@@ -158,7 +160,7 @@ def evaluate(
     _check_range(1, bases=bases)
     if html is not None:
         require_extra("train", "matplotlib", purpose="The HTML report")
-        Path(html).parent.mkdir(parents=True, exist_ok=True)
+        check_page_path(html)
     grader, store = load_model(model), Catalog.of(catalog)
     lookbook = _lookbook(store, outfits)
     if held_out == "valid" or grader.config.method != "pairwise":
@@ -310,7 +312,7 @@ def _stated_questions(
 def _write_report(path: Path, evaluations: Mapping[str, Evaluation], catalog: Catalog) -> None:
     from sartor.report.evaluation import evaluation_page
 
-    path.write_text(evaluation_page(evaluations, catalog), encoding="utf-8")
+    write_page(path, evaluation_page(evaluations, catalog))
 
 
 def _named(progress: Progress, name: str) -> Progress:

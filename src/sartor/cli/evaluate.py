@@ -16,6 +16,7 @@ from sartor.cli.console import (
     show,
 )
 from sartor.cli.train import OutfitsArgument, SeedOption
+from sartor.evaluation.options import BASES
 
 QuestionsOption = Annotated[
     Path | None,
@@ -36,7 +37,7 @@ def evaluate(
     allow_overlap: Annotated[
         bool, typer.Option("--allow-overlap", help="Accept items that the model was trained on.")
     ] = False,
-    bases: BasesOption = 200,
+    bases: BasesOption = BASES,
     seed: SeedOption = 0,
     device: DeviceOption = "cpu",
     as_json: JsonOption = False,

@@ -9,6 +9,7 @@ import sartor
 from sartor.cli.console import DeviceOption, JsonOption, print_json, progress_bars, show
 from sartor.cli.evaluate import BasesOption, QuestionsOption
 from sartor.cli.train import BackboneOption, SeedOption
+from sartor.evaluation.options import BASES
 
 
 def reproduce(
@@ -23,7 +24,7 @@ def reproduce(
     ] = None,
     questions: QuestionsOption = None,
     backbone: BackboneOption = None,
-    bases: BasesOption = 200,
+    bases: BasesOption = BASES,
     seed: SeedOption = 0,
     device: DeviceOption = "cpu",
     as_json: JsonOption = False,

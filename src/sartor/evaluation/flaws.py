@@ -12,6 +12,7 @@ import numpy as np
 
 from sartor.evaluation.answers import influences
 from sartor.evaluation.metrics import Doubles, credit
+from sartor.evaluation.options import BASES, DRAWS, KEPT
 from sartor.features import ABSENT, Features, Floats, Ints
 from sartor.graders.grader import Encoded, Grader
 from sartor.graders.slots import seen
@@ -22,9 +23,6 @@ from sartor.training.corpus import outfit_sizes, renumber, worn_rows
 Kind = Literal["item", "shape", "colors"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-BASES = 200
-DRAWS = 500
-KEPT = 10
 # Random palettes are encoded once, as items are, and drawn from a stock of this many a part.
 PALETTES = 5000
 

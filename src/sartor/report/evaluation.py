@@ -7,6 +7,7 @@ from typing import Any
 
 from PIL import Image
 
+from sartor.catalog.racks import load_copy
 from sartor.catalog.store import Catalog
 from sartor.evaluation.evaluating import Evaluation
 from sartor.features import Recipe
@@ -14,7 +15,7 @@ from sartor.outfit import Item
 from sartor.report import evaluation_tables, figures
 from sartor.report.page import data_uri, render, thumbnail
 from sartor.report.sheets import SheetRow, contact_sheet
-from sartor.vision.photo import Photo, load_photo
+from sartor.vision.photo import Photo
 from sartor.vision.sight import find_item, item_picture
 from sartor.vision.views import view_of
 
@@ -60,8 +61,7 @@ class _Pictures:
     def _photo(self, item: Item) -> tuple[Photo, dict[str, Any]]:
         """With the options that say which region of it is the item."""
         look = self.catalog.look(item.id)
-        region = {"whole_frame": look.whole_frame, "crop_to": look.crop_to}
-        return load_photo(self.catalog.photo_path(item)), region
+        return load_copy(self.catalog.folder, item.id, look), look.region
 
 
 def _small(picture: Image.Image) -> str:

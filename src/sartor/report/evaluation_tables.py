@@ -10,7 +10,8 @@ from rich.text import Text
 
 from sartor.evaluation.evaluating import Evaluation
 from sartor.evaluation.findings import Finding
-from sartor.evaluation.flaws import DRAWS, KEPT, KINDS
+from sartor.evaluation.flaws import KINDS
+from sartor.evaluation.options import DRAWS, KEPT
 from sartor.evaluation.scores import Calibration, Score
 from sartor.outfit import PARTS
 
