@@ -81,7 +81,8 @@ GARMENTS = (
         "shoes, footwear, flats, loafers, moccasins, oxfords, clogs, slippers, espadrilles",
         "heels, pumps, stilettos",
         "sandals, flip flops, mules",
-        "trainers, sneakers, plimsolls, athletic shoes, high top, high-top, low top, low-top",
+        "trainers, sneakers, plimsolls, athletic shoes, high top, high-top, hi top, "
+        "hi-top, low top, low-top",
         "boots, booties",
         worn_singly="feet",
     ),
@@ -121,7 +122,23 @@ _BY_WORD = {word: garment for garment in GARMENTS for word in (garment.name, *ga
 _WORD = re.compile(
     rf"\b({'|'.join(map(re.escape, sorted(_BY_WORD, key=len, reverse=True)))})(?:e?s)?\b"
 )
-_AFTERTHOUGHT = re.compile(r" (?:with|in|for) ")
+_AFTERTHOUGHT = re.compile(r" (?:with |in |for |w/)")
+# Details that are named after a garment: a cap sleeve is no cap.
+_DETAIL = re.compile(
+    r"\b(?:(?:belt|boot|cap|cape|kimono|polo|ring|scarf|shawl|tie)[ -]"
+    r"(?:back|collar|cut|detail|dye|front|hem|lapel|leg|loop|neck|sleeve|strap|toe|waist)"
+    r"(?:e?[ds]|line)?|(?:back|front|self|side|waist)[ -]tie)\b"
+)
+
+
+def is_category(text: str) -> bool:
+    """Whether lower-case words name a kind of garment, and do not just mention one.
+
+    "Bag" and "summer dresses" do; "gym bag" and "dress code" do not.
+    """
+    is_plural = re.search(r"(?:[^s]s|wear|jewell?e?ry)$", text) is not None
+    words = _WORD.finditer(text)
+    return any(word.end() == len(text) and (is_plural or word.start() == 0) for word in words)
 
 
 @lru_cache(maxsize=4096)
@@ -131,6 +148,6 @@ def find_garment(text: str | None) -> Garment | None:
     English puts the head noun last and details after it: a "shirt dress with belt" is a dress.
     """
     for phrase in _AFTERTHOUGHT.split((text or "").lower().replace("_", " ")):
-        if words := _WORD.findall(phrase):
+        if words := _WORD.findall(_DETAIL.sub("", phrase)):
             return _BY_WORD[words[-1]]
     return None

@@ -93,7 +93,8 @@ def test_a_renamed_export_continues_its_feed_but_another_shop_does_not(shop):
     shop.index([a, b, c])
     summary = shop.index([a, b], name="feed (1).tsv")
     assert (summary.unchanged, summary.left, shop.server.hits) == (2, 1, {})
-    shop.index([a | {"image_link": shop.photo("theirs", "navy-blazer")}], name="other.tsv")
+    theirs = {"title": "Blazer", "image_link": shop.photo("theirs", "navy-blazer")}
+    shop.index([a | theirs], name="other.tsv")
     assert shop.on_sale() == ["a", "b", "a-2"]
 
 
@@ -151,3 +152,25 @@ def test_photos_download_at_the_same_time(shop):
 
     shop.server.routes = dict.fromkeys(shop.server.routes, answer_together)
     assert shop.index(rows).added == 4
+
+
+def test_a_renamed_export_with_new_image_urls_continues_its_feed(shop):
+    a, b, c = map(shop.row, "abc")
+    shop.index([a, b, c])
+    a |= {"image_link": shop.photo("a?v=2")}
+    b |= {"image_link": shop.photo("b?v=2", take=1)}
+    assert shop.index([a, b], name="tuesday.tsv").total == 3
+    assert shop.on_sale() == ["a", "b"]
+
+
+def test_a_feed_cut_inside_its_last_column_changes_nothing(shop):
+    shop.index(list(map(shop.row, "abc")))
+    feed, before = shop.folder / "feed.tsv", items(shop.catalog)
+    lines = feed.read_text().splitlines()
+    feed.write_text("\n".join(lines))
+    assert index(feed, shop.catalog).unchanged == 3
+    feed.write_text("\n".join(lines[:3])[:-2])
+    with pytest.raises(SartorError, match="cut short"):
+        index(feed, shop.catalog)
+    assert items(shop.catalog) == before
+    assert index(feed, shop.catalog, allow_shrink=True).left == 1

@@ -1,3 +1,4 @@
+import gzip
 import os
 import shutil
 
@@ -203,3 +204,53 @@ def test_real_maryland_files_index_as_they_come(data, tmp_path, catalog):
     assert summary.passed_over["not clothing"] > 0
     assert [item.part for item in items(catalog)][:4] == ["upper", "lower", "feet", "accessory"]
     assert summary.skipped
+
+
+def test_a_renamed_folder_keeps_its_removals_and_loses_its_deleted_photos(photos, catalog, draw):
+    draw(photos / "feet/boots.png", "brown-boots")
+    index(photos, catalog)
+    remove(catalog, "jeans")
+    (photos / "feet/boots.png").unlink()
+    moved = photos.rename(photos.with_name("moved"))
+    index(moved, catalog)
+    (moved / "lower").rename(moved / "bottoms")
+    index(moved, catalog)
+    assert {item.id: item.available for item in items(catalog)} == {"shirt": True, "boots": False}
+
+
+def test_other_photos_with_the_names_of_a_deleted_folder_replace_nothing(photos, catalog, draw):
+    index(photos, catalog)
+    before = items(catalog)
+    shutil.rmtree(photos)
+    draw(photos.with_name("new") / "upper/shirt.png", "cream-sweater")
+    assert index(photos.with_name("new"), catalog).added == 1
+    assert items(catalog)[:2] == before
+
+
+def test_only_the_removed_item_itself_returns_to_its_saved_outfits(photos, catalog, draw):
+    index(photos, catalog)
+    name = Catalog(catalog).save_outfit(["shirt", "jeans"])
+    remove(catalog, "shirt")
+    draw(photos / "outer/shirt.png", "navy-blazer")
+    assert index(photos, catalog).added == 1
+    assert Catalog(catalog).saved_outfits() == {}
+    index(photos, catalog, restore=True)
+    assert Catalog(catalog).saved_outfits() == {name: ("shirt", "jeans")}
+    assert by_id(catalog)["shirt"].part is Part.UPPER
+
+
+def test_an_export_that_became_a_source_is_not_replaced(photos, catalog, run):
+    index(photos, catalog)
+    table = photos / "list.csv"
+    run("items", catalog, "--export", table)
+    index(table, catalog)
+    before = table.read_bytes()
+    assert run("items", catalog, "--part", "upper", "--export", table)[0] == 2
+    assert table.read_bytes() == before
+
+
+def test_a_url_or_a_compressed_feed_is_refused_as_such(tmp_path, catalog):
+    (tmp_path / "feed.gz").write_bytes(gzip.compress(b"id,image_link\n"))
+    for source, cause in [("https://shop.test/feed", "URL"), (tmp_path / "feed.gz", "gunzip")]:
+        with pytest.raises(SartorError, match=cause):
+            index(source, catalog)

@@ -185,7 +185,9 @@ def test_browsing_filters_counts_and_pages(wardrobe):
     assert ids(limit=1, offset=1) == (3, ["jeans"])
     assert ids(limit=1, newest_first=True) == (3, ["white"])
     assert ids(part=Part.FEET) == (1, ["boots"])
-    assert ids(color="white") == (1, ["white"])
+    assert ids(color="white") == ids(color=" White") == (1, ["white"])
+    wardrobe.correct("boots", color="grey")
+    assert ids(color="Gray") == (1, ["boots"])
     assert ids(search="ÉLÉGANT jeans") == ids(search="%") == (1, ["jeans"])
 
 

@@ -61,12 +61,35 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
         yield SHIRT
         raise SartorError("stopped")
 
-    (tmp_path / "items.jsonl").write_text("old")
+    export([JEANS], tmp_path / "items.jsonl")
     with pytest.raises(SartorError, match="stopped"):
         export(failing(), tmp_path / "items.jsonl")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [json.loads(path.read_text()) for path in tmp_path.iterdir()] == [JEANS.to_dict()]
 
 
 def test_an_unknown_suffix_is_refused(tmp_path):
     with pytest.raises(SartorError, match=r"\.csv or \.jsonl"):
         export([SHIRT], tmp_path / "items.xlsx")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+@pytest.mark.parametrize("earlier", [[], [JEANS], [OUTFIT], [Fix(Action.SWAP, 1, OUTFIT, OUTFIT)]])
+def test_an_earlier_export_is_replaced(tmp_path, name, earlier):
+    export(earlier, tmp_path / name)
+    export([SHIRT], tmp_path / name)
+    assert "jeans" not in (tmp_path / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("items.csv", "id,part,category,title,image\n"),
+        ("outfits.csv", "outfit,item\n"),
+        ("outfits.jsonl", '{"items": ["a", "b"]}\n'),
+    ],
+)
+def test_no_other_file_is_replaced(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(SartorError, match="not an earlier export"):
+        export([SHIRT], tmp_path / name)
+    assert (tmp_path / name).read_text() == text

@@ -4,6 +4,7 @@ from io import BytesIO
 
 import httpx
 import pytest
+import skimage.data
 from PIL import Image
 
 import sartor
@@ -155,3 +156,12 @@ def test_no_answer_names_a_folder_of_the_server(client, served_closet, new_photo
 def test_messages_lose_their_paths_and_nothing_else(tmp_path, message, shown):
     folder = tmp_path / "my closet"
     assert without_paths(message.format(folder=folder), folder) == shown
+
+
+def test_a_photo_of_no_garment_is_told_from_a_bad_one(client, new_photo):
+    cat = BytesIO()
+    Image.fromarray(skimage.data.chelsea()).save(cat, "JPEG")
+    for content, code in [(cat.getvalue(), "no_garment"), (b"text", "bad_photo")]:
+        files = [("photos", ("shirt.webp", new_photo())), ("photos", ("cat.jpg", content))]
+        error = client.post("/api/explain/photos", files=files).json()["error"]
+        assert (error["code"], "cat.jpg" in error["message"]) == (code, True)

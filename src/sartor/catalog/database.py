@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from sartor.errors import SartorError
+from sartor.errors import SartorError, SetupError
 
 FORMAT = 1
 FILE = "catalog.sqlite"
@@ -170,4 +170,4 @@ class Database:
         except sqlite3.DatabaseError as error:
             if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
                 raise
-            raise SartorError(f"The catalogue {self._path} cannot be used: {error}.") from error
+            raise SetupError(f"The catalogue {self._path} cannot be used: {error}.") from error

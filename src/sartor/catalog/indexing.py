@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sartor.catalog.database import as_array, check_capacity
-from sartor.catalog.departures import retire_departed, source_number
+from sartor.catalog.departures import check_whole, retire_departed, source_number
 from sartor.catalog.examining import Finding, Outcome, Settings, Task, examine_on_threads
 from sartor.catalog.ledger import Ledger, copy_path, in_batches
 from sartor.catalog.manifest import Manifest
@@ -47,9 +47,11 @@ class Indexing:
     def run(
         self, *, engine: Engine | None, restore: bool, allow_shrink: bool, progress: Progress
     ) -> IndexSummary:
+        if not allow_shrink:
+            check_whole(self._catalog, self._manifest, self._source)
         if restore:
             with self._catalog.writing() as ledger:
-                ledger.execute("DELETE FROM exclusions WHERE source = ?", (self._source,))
+                ledger.restore(self._source)
         for page in self._manifest.pages():
             self._compare(page)
         check_capacity(len(self._catalog) + self._counts["new"])
@@ -165,7 +167,8 @@ class Indexing:
             return None
         # Read again under the lock: the user may have corrected or removed it meanwhile.
         before = ledger.find_entry(self._source, entry.key)
-        if before is None and ledger.was_removed(self._source, entry.key):
+        if before is None and ledger.was_removed(self._source, entry, finding.look.photo):
+            ledger.exclude(self._source, entry.key)
             self._passed_over[REMOVED] += 1
             return None
         before = before or ledger.find_moved(self._source, entry, finding.look.photo)
@@ -178,8 +181,15 @@ class Indexing:
         return before.look.photo if before and before.look.photo != finding.look.photo else None
 
     def _started(self, ledger: Ledger, entry: Entry, finding: Finding) -> Record:
-        # An id made from a file's name must not take one that a later row states.
-        id = ledger.free_id(entry.ids, lambda id: id != entry.key and id in self._manifest.entries)
+        def is_reserved(id: str) -> bool:
+            # An id made from a file's name must not take one that a later row states.
+            if id != entry.key and id in self._manifest.entries:
+                return True
+            # Under a removed item's id, another garment would take its place in saved outfits.
+            photo = finding.look.photo
+            return ledger.is_in_outfit(id) and not ledger.once_had(self._source, id, photo)
+
+        id = ledger.free_id(entry.ids, is_reserved)
         if id != entry.ids[0]:
             self._renamed[entry.place] = id
         return Record(id, entry.listing, Seen.of(finding.look, finding.sight))

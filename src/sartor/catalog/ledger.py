@@ -38,6 +38,11 @@ def in_batches(results: Iterable[Result], *, seconds: float = 0.25) -> Iterator[
         yield batch
 
 
+def _trace(id: str, photo: str) -> str:
+    """An exclusion's key for a removed item itself, which holds wherever its file is moved."""
+    return f"{photo}/{id}"
+
+
 def _pack(array: Floats) -> bytes:
     return array.astype("<f4").tobytes()
 
@@ -70,9 +75,21 @@ class Ledger:
             *(photo, source, as_array(entry.ids), entry.key),
         )
 
-    def was_removed(self, source: int, key: str) -> bool:
-        query = "SELECT 1 FROM exclusions WHERE source = ? AND key = ? AND stamp IS NULL"
-        return bool(self.execute(query, (source, key)).fetchone())
+    def was_removed(self, source: int, entry: Entry, photo: str) -> bool:
+        """Whether the user removed this entry, or this photo under the entry's name."""
+        keys = as_array([entry.key, *(_trace(id, photo) for id in entry.ids)])
+        query = """SELECT 1 FROM exclusions
+            WHERE source = ? AND stamp IS NULL AND key IN (SELECT value FROM json_each(?))"""
+        return bool(self.execute(query, (source, keys)).fetchone())
+
+    def once_had(self, source: int, id: str, photo: str) -> bool:
+        """Whether this photo had this id when it was removed."""
+        query = "SELECT 1 FROM exclusions WHERE source = ? AND key = ?"
+        return bool(self.execute(query, (source, _trace(id, photo))).fetchone())
+
+    def restore(self, source: int) -> None:
+        """Lift a source's exclusions, with a stamp that no entry has. They stay for `once_had`."""
+        self.execute("UPDATE exclusions SET stamp = '' WHERE source = ?", (source,))
 
     def is_in_outfit(self, id: str) -> bool:
         """Whether a saved outfit names this id, even if its item has been removed."""
@@ -122,6 +139,7 @@ class Ledger:
         self.execute("DELETE FROM items WHERE id = ?", (record.id,))
         if record.source is not None and record.key is not None:
             self.exclude(record.source, record.key)
+            self.exclude(record.source, _trace(record.id, record.look.photo))
 
     def exclude(self, source: int, key: str, stamp: str | None = None) -> None:
         """Keep an entry out for good or, given its stamp, until its photos change."""

@@ -8,7 +8,7 @@ import numpy as np
 from sartor.catalog.database import Database
 from sartor.catalog.ledger import Ledger, copy_path, in_batches
 from sartor.catalog.record import Look, unpack_item
-from sartor.errors import PhotoError, SartorError
+from sartor.errors import PhotoError, SetupError
 from sartor.features import Features, Rack, Recipe
 from sartor.progress import Progress
 from sartor.vision.threads import map_in_order
@@ -80,7 +80,7 @@ def load_copy(folder: Path, id: str, look: Look) -> "Photo":
     try:
         return load_photo(copy_path(folder, look.photo))
     except PhotoError as error:
-        raise SartorError(
+        raise SetupError(
             f"The catalogue's copy of the photo of {id!r} is lost or damaged. Index its source "
             "again, with the same --model, or remove the item."
         ) from error

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from sartor.catalog.examining import Outcome, Settings, Task, examine_on_threads
-from sartor.errors import SartorError
+from sartor.errors import SartorError, SetupError
 from sartor.vision.runtime import thread_count
 
 TASKS_A_BLOCK = 32
@@ -44,7 +44,7 @@ def examine_on_ray(
                 yield from _examine_wave(wave, settings)
             except ray.exceptions.RayError as error:
                 cause = str(error).strip().splitlines()[-1]
-                raise SartorError(
+                raise SetupError(
                     f"Ray could not go on: {cause} What was done is kept; index again to resume."
                 ) from error
 

@@ -1,6 +1,7 @@
 """A catalogue: a folder of items, copies of their photos, and cached features."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -68,6 +69,11 @@ class Catalog:
         query = "SELECT id FROM changes WHERE revision > ? ORDER BY revision"
         return [id for (id,) in self.database.read(query, revision)]
 
+    def has_source(self, path: Path) -> bool:
+        """Whether this file or folder has been indexed."""
+        query = "SELECT 1 FROM sources WHERE path = ?"
+        return bool(self.database.read(query, os.fsencode(path.resolve())))
+
     def get(self, ids: Iterable[str]) -> list[Item]:
         return [
             unpack_item(row[2]) for row in self._rows("SELECT number, id, item FROM items", ids)
@@ -92,6 +98,9 @@ class Catalog:
 
         `color` names the main color. Every word of `search` must be in an item's description.
         """
+        from sartor.vision.color_names import color_name, parse_color
+
+        color = color_name(parse_color(color)) if color else None
         matching = """FROM items WHERE part = coalesce(?, part) AND color = coalesce(?, color)
             AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(words, value))"""
         wanted = (_code(part), color, as_array((search or "").casefold().split()))

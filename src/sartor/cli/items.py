@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from sartor.cli import console
+from sartor.errors import SartorError
 
 _PAGE = 500
 
@@ -29,6 +30,8 @@ def items(
     with Catalog(catalog) as opened:
         found = opened.items(part)
         if export is not None:
+            if export.exists() and opened.has_source(export):
+                raise SartorError(f"{export} is a source of this catalogue. Choose another name.")
             exporting.export(found, export)
         elif as_json:
             opening = "["

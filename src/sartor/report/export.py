@@ -21,14 +21,23 @@ Row = dict[str, Any]
 _SUFFIXES = (".csv", ".jsonl")
 # A spreadsheet set to another separator starts a cell after a semicolon, a tab or a new line too.
 _BEFORE_FORMULA = re.compile(r"""((?:^|[;\t\r\n])[ "]*)(?=[=+\-@])""")
+# How each export begins: items, outfits and fixes as CSV, the same as JSON Lines, or no results.
+_EXPORT_OPENING = re.compile(
+    r"id,part,category,title,colors,color_names,|outfit,score,summary,influence_colors,"
+    r"|action,item,reason,before,after,new_color"
+    r'|\{"id": ".*", "part": "\w+", "colors": \[\{"hex": |\{"score": \S+, "logit": '
+    r'|\{"action": "\w+", "item": ".*", "position": |\s*\Z'
+)
 
 
 def check_export_path(path: Path) -> None:
-    """Refuse a file that cannot be written, before the work of filling it."""
+    """Refuse a file that cannot or must not be written, before the work of filling it."""
     if path.suffix.lower() not in _SUFFIXES:
         raise SartorError(f"Cannot export to {path}: end its name with .csv or .jsonl.")
     if not path.parent.is_dir():
         raise SartorError(f"Cannot export to {path}: there is no folder {path.parent}.")
+    if path.exists() and not (path.is_file() and _is_export(path)):
+        raise SartorError(f"{path} exists and is not an earlier export. Choose another name.")
 
 
 def export(results: "Iterable[Item | Explanation | Fix]", path: str | Path) -> None:
@@ -48,6 +57,11 @@ def write_outfits(outfits: Mapping[str, Sequence[str]], file: TextIO) -> None:
     """Outfits by name, as the outfits CSV that `sartor train` reads."""
     rows = ({"outfit": name, "item": id} for name, ids in outfits.items() for id in ids)
     _write_csv(rows, file, columns=("outfit", "item"))
+
+
+def _is_export(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return _EXPORT_OPENING.match(file.read(10_000)) is not None
 
 
 def _rows(result: "Item | Explanation | Fix", number: int) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from sartor.errors import PhotoError, SartorError, UnknownItemError
+from sartor.errors import PhotoError, SartorError, SetupError, UnknownItemError
 
 _ABSOLUTE_PATH = re.compile(r"(?<![\w./:])(?:[A-Za-z]:\\|/)[^\s'\"]*[\w/]")
 _KINDS = (
@@ -48,10 +48,10 @@ def answer_errors(app: FastAPI, folder: Path) -> None:
 
 
 def _is_servers_fault(error: Exception) -> bool:
-    """Whether the disk, the database or the hub failed. Their errors come as another's cause."""
+    """Whether the disk, the database or the hub failed."""
     if isinstance(error, HTTPException):
         return isinstance(error.__cause__, OSError)  # An upload found no room to wait in.
-    return type(error) is SartorError and error.__cause__ is not None
+    return isinstance(error, SetupError)
 
 
 def _as_refusal(error: Exception, folder: Path) -> Refusal:

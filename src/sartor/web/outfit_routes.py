@@ -7,11 +7,12 @@ from fastapi import APIRouter, File, Form, Response, UploadFile
 from pydantic_core import to_json
 
 from sartor.api import explaining, styling
-from sartor.errors import SartorError
+from sartor.errors import PhotoError, SartorError
 from sartor.outfit import MAX_ITEMS, MIN_ITEMS, Explanation
 from sartor.styling.fixing import Fix
 from sartor.web import schemas
 from sartor.web.closet_routes import read_upload
+from sartor.web.failures import Refusal
 from sartor.web.schemas import json_response
 from sartor.web.workroom import Room, Workroom
 
@@ -40,7 +41,11 @@ async def explain_photos(
     def work() -> Response:
         loaded = [read_upload(photo) for photo in photos]
         items = list(zip(parts, loaded, strict=True)) if parts else loaded
-        return json_response(explaining.explain(items, model=room.grader).to_dict())
+        try:
+            return json_response(explaining.explain(items, model=room.grader).to_dict())
+        except PhotoError as error:
+            # The photos have loaded, so only what they show can be at fault.
+            raise Refusal(422, "no_garment", str(error)) from None
 
     return await room.photos.run(work)
 

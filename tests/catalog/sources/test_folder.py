@@ -14,6 +14,15 @@ import pytest
         ("Coats & jackets", "outer", None),
         ("shirts and trousers", None, None),
         ("2026", None, None),
+        ("T-Shirts", "upper", "t-shirt"),
+        ("01 Dress", "full", "dress"),
+        ("Tops (summer)", "upper", None),
+        ("high tops", "feet", "trainers"),
+        ("Dress code", None, None),
+        ("Top picks", None, None),
+        ("Cape Town", None, None),
+        ("Gym bag", None, None),
+        ("Goes with jeans", None, None),
     ],
 )
 def test_a_folders_name_gives_the_part_or_category(read, write, tmp_path, folder, part, category):
@@ -40,3 +49,10 @@ def test_odd_file_names_give_ids_that_can_be_typed(read, write, tmp_path):
     write(b"", "closet/cafe\u0301.jpg")
     write(b"", os.fsdecode(b"closet/old\xe9.jpg"))
     assert list(read(tmp_path / "closet")) == ["caf\u00e9", "old\\xe9"]
+
+
+def test_what_inspect_writes_is_passed_over(read, tmp_path, draw, run):
+    photo = draw(tmp_path / "closet/shirt.png")
+    run("inspect", f"upper={photo}", "--out", tmp_path / "closet/seen")
+    entries = read(tmp_path / "closet")
+    assert (list(entries), entries.passed_over) == (["shirt"], {"written by sartor inspect": 3})

@@ -60,6 +60,8 @@ class Source:
     """A shop's photos may show a model, so they are chosen among, and cropped."""
     is_complete: bool = True
     """Whether an item that it no longer lists has left it."""
+    may_be_cut: bool = False
+    """Its last line has no ending, so nothing shows whether the last cell is whole."""
 
 
 def _mark(origin: Origin) -> object:

@@ -1,6 +1,7 @@
 """A folder of photos. A folder's name gives the part or category of the photos under it."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,13 +10,14 @@ from pathlib import Path
 from sartor.catalog.database import check_capacity, is_catalog
 from sartor.catalog.record import Listing
 from sartor.catalog.sources.entry import Entry, PassedOver, Source
-from sartor.catalog.sources.labels import read_label
+from sartor.catalog.sources.labels import read_folder_name
 from sartor.catalog.sources.table import plain_id
 from sartor.outfit import Part
 from sartor.vision.decoding import SUFFIXES
 from sartor.vision.photo import is_photo_file
 
 _LITTER = {"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"}
+_INSPECTION = re.compile(r"(?:\.mask|\.edges|(?:^|/)contact-sheet(?:-\d+)?)\.png$")
 
 
 def read_folder(folder: Path) -> Source:
@@ -39,6 +41,9 @@ def _entries(folder: Path) -> Iterator[Entry | PassedOver]:
         if not (_has_photo_suffix(name) or is_photo_file(Path(path))):
             yield PassedOver("not photos")
             continue
+        if _INSPECTION.search(name):
+            yield PassedOver("written by sartor inspect")
+            continue
         # A name that is not valid Unicode cannot be stored as it is.
         key = os.fsencode(name).decode(errors="backslashreplace")
         *folders, file = plain_id(key).split("/")
@@ -52,7 +57,7 @@ def _entries(folder: Path) -> Iterator[Entry | PassedOver]:
 def _label(folders: tuple[str, ...]) -> tuple[Part | None, str | None]:
     """The part and category, by the innermost folder whose name gives either."""
     for name in reversed(folders):
-        part, garment = read_label(name)
+        part, garment = read_folder_name(name)
         if part is not None:
             return part, garment.name if garment else None
     return None, None

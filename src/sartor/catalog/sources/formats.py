@@ -18,6 +18,8 @@ from sartor.vision.photo import is_photo_file
 
 def open_source(path: Path) -> Source:
     """A folder of photos, a Polyvore data set, an items CSV or a shop's feed."""
+    if re.match(r"(?:https?|s?ftp):/", path.as_posix(), re.IGNORECASE):
+        raise SartorError("A source cannot be a URL. Download the feed, and name that file.")
     if not (path.is_file() or path.is_dir()):
         raise SartorError(f"There is no file or folder {path}.")
     if path.is_dir():
@@ -29,18 +31,17 @@ def open_source(path: Path) -> Source:
         return polyvore.source() if polyvore else read_folder(path)
     if is_photo_file(path):
         raise SartorError(f"{path} is one photo. Name its folder, or an items CSV that lists it.")
-    if _is_xml(path):
+    with path.open("rb") as file:
+        opening = file.read(100)
+    if opening.startswith(b"\x1f\x8b"):
+        raise SartorError(f"{path} is compressed. Unpack it with gunzip, and name that file.")
+    if re.match(rb"[^\w<]*<", opening):
         return read_google_xml(path)
     needs = "`image` (an items CSV), `id` and `image_link` (Google), or Shopify's columns"
     table = find_table(path, _is_header, needs=needs)
     if "image" in table.columns:
         return read_items(table)
     return read_google_text(table) if is_google_header(table.columns) else read_shopify(table)
-
-
-def _is_xml(path: Path) -> bool:
-    with path.open("rb") as file:
-        return re.match(rb"[^\w<]*<", file.read(100)) is not None
 
 
 def _is_header(columns: Collection[str]) -> bool:

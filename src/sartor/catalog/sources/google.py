@@ -35,7 +35,8 @@ def read_google_text(table: Table) -> Source:
     for id, group, color, colour, pattern, standard, own in rows:
         tally.add(group or id, group and (color or colour or pattern), standard, own)
     tally.check()
-    return Source(table.path, _entries(table.rows(whole=True)), is_feed=True)
+    entries = _entries(table.rows(whole=True))
+    return Source(table.path, entries, is_feed=True, may_be_cut=table.lacks_line_ending())
 
 
 def read_google_xml(path: Path) -> Source:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from sartor.catalog.sources.table import Row
-from sartor.garments import Garment, find_garment
+from sartor.garments import Garment, find_garment, is_category
 from sartor.outfit import Part
 
 # These name a whole part, and leave the category to the title or the photo.
@@ -32,7 +32,7 @@ _THINGS = re.compile(
     r"insole|key ring|key ?chain|napkin ring|patio umbrella|sleeping bag|bean bag|tea bag|"
     r"grooming bag|towel|pillow|blanket|perfume|fragrance|lipstick|organi[sz]er|storage|case)s?\b"
 )
-_ASIDE = re.compile(r" (?:with|in|for|[-|\u2013]) |[(,]")
+_ASIDE = re.compile(r" (?:with|in|for|[-|\u2013]) | w/|[(,]")
 _GENDERS = {
     "male": re.compile(r"\b(?:male|m[ae]n|mens|menswear|boys?)\b"),
     "female": re.compile(r"\b(?:female|wom[ae]n|womens|womenswear|ladies|girls?)\b"),
@@ -55,7 +55,7 @@ def folded(text: str | None) -> str:
 
 @lru_cache(maxsize=4096)
 def read_label(label: str | None) -> tuple[Part | None, Garment | None]:
-    """The part and garment that a folder's or a category's name settles, if any.
+    """The part and garment that a category's name settles, if any.
 
     "Coats & Jackets" settles the part alone, and "Shirts and trousers" nothing.
     """
@@ -65,6 +65,15 @@ def read_label(label: str | None) -> tuple[Part | None, Garment | None]:
     garments = {garment for phrase in _LIST.split(text) if (garment := find_garment(phrase))}
     parts = {garment.part for garment in garments}
     return parts.pop() if len(parts) == 1 else None, garments.pop() if len(garments) == 1 else None
+
+
+def read_folder_name(name: str) -> tuple[Part | None, Garment | None]:
+    """The same for a folder, which may be named for anything: "Cape Town" settles nothing."""
+    text = re.sub(r"[\s\d_.]+", " ", folded(name))
+    phrases = [_ASIDE.split(phrase)[0].strip(" -") for phrase in _LIST.split(text)]
+    if all(phrase in _PARTS or is_category(phrase) for phrase in phrases):
+        return read_label(", ".join(phrases))
+    return None, None
 
 
 def read_title(title: str | None) -> tuple[Part | None, Garment | None]:

@@ -36,7 +36,7 @@ def is_shopify_header(columns: Collection[str]) -> bool:
 
 def read_shopify(table: Table) -> Source:
     _check_size(replace(table, columns=tuple(_CLASSIC_NAMES.get(c, c) for c in table.columns)))
-    return Source(table.path, _entries(table), is_feed=True)
+    return Source(table.path, _entries(table), is_feed=True, may_be_cut=table.lacks_line_ending())
 
 
 def _check_size(table: Table) -> None:

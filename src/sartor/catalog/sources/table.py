@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Generator, Iterator
@@ -123,6 +124,12 @@ class Table:
             is_header_again = all(column_name(cell) == name for name, cell in named.items())
             if not (is_header_again or cells[0] == _CODE_FENCE):
                 yield row
+
+    def lacks_line_ending(self) -> bool:
+        """True of a file cut inside a row, but also of some that are whole."""
+        with self.path.open("rb") as file:
+            file.seek(-1, os.SEEK_END)
+            return file.read() not in b"\r\n"
 
     def count_rows(self) -> int:
         """The rows that are not empty, counted several times faster than they are read."""

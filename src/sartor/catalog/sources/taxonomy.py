@@ -109,6 +109,10 @@ def _read_standard(category: str) -> Kind | None:
 def _read_path(path: str) -> Kind | None:
     """What the last step of a path such as `Women > Knitwear > New in` to name a part says."""
     steps = _steps(path)
+    part, garment = read_label(steps[-1])
+    if garment and part not in (Part.UPPER, Part.LOWER):
+        # "Swim & Beach" has real dresses and sandals, though its tops and shorts are to swim in.
+        steps = [step for step in steps[:-1] if "beach" not in step] + steps[-1:]
     if steps[-1] not in _WORN_UNDERNEATH_BUT_SEEN and not all(map(is_outfit_material, steps)):
         return None
     return next((kind for kind in map(read_label, reversed(steps)) if kind[0]), (None, None))
