@@ -6,8 +6,8 @@ COUNT = 5
 MAX_COUNT = 1000
 VARIETY = 0.5
 """The share of an outfit's worth that a copy of it would pay to come later in the same list."""
-COST = 0.5
-"""What an outfit pays, in logits, for each optional item."""
+COST = 0.3
+"""What an outfit pays, in logits, for each optional item. It keeps suggestions to real sizes."""
 
 
 class Action(StrEnum):
