@@ -5,14 +5,18 @@ python -m benchmarks.pairwise_cv CATALOG [--sweep]
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 
 import typer
 
 from benchmarks.cross_validation import HEADER, CrossValidation, mango_corpus
+from sartor.features import Ints
+from sartor.graders.grader import Grader
 from sartor.outfit import FEATURES
 from sartor.training.affinity import Settings
-from sartor.training.pairwise import TUNING, Learner, Tuning
+from sartor.training.corpus import Corpus
+from sartor.training.pairwise import TUNING, Tuning, fit_calibrated
 
 
 def changed(feature: str, **settings: float) -> Tuning:
@@ -30,12 +34,16 @@ def tunings(*, sweep: bool) -> Iterator[tuple[str, Tuning]]:
                 yield f"{feature}.{field.name} = {other:g}", changed(feature, **{field.name: other})
 
 
+def fit(corpus: Corpus, tuning: Tuning, outfits: Ints) -> Grader:
+    """Calibration has folds of its own within these outfits."""
+    return fit_calibrated(replace(corpus, train=outfits, valid=outfits[:0]), tuning)[0]
+
+
 def main(catalog: Path, sweep: bool = False) -> None:
     validation = CrossValidation(mango_corpus(catalog))
     print(HEADER)
     for name, tuning in tunings(sweep=sweep):
-        learner = Learner(validation.corpus, tuning)
-        validation.report(name, lambda outfits, learner=learner: learner.fit(outfits)[0])
+        validation.report(name, partial(fit, validation.corpus, tuning))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The black box to beat: a set transformer on the pairwise grader's own inputs.
 
 python -m benchmarks.transformer CATALOG [--sweep]    cross-validates it
+python -m benchmarks.transformer CATALOG --test       measures it on the test questions
 """
 
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks.cross_validation import HEADER, CrossValidation, mango_corpus
+from sartor import evaluate
 from sartor.features import ABSENT, Features, Floats, Ints
 from sartor.graders.color_basis import nearness, spread_anchors
 from sartor.graders.folder import ModelConfig
@@ -22,6 +24,7 @@ from sartor.outfit import PARTS
 from sartor.training.corpus import Corpus, outfit_sizes, worn_rows
 from sartor.training.negatives import Pools
 from sartor.training.pairwise import ANCHORS
+from scripts.photos import data_folder
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Settings:
     shapes: int = 48
     """Principal components of each input."""
     width: int = 64
-    layers: int = 1
+    layers: int = 2
     dropout: float = 0.2
     shape_scale: float = 0.5
     epochs: int = 12
@@ -38,7 +41,7 @@ class Settings:
     decay: float = 0.1
 
 
-SWEEP = ({"epochs": 24}, {"dropout": 0.4}, {"layers": 2}, {"shapes": 128}, {"shape_scale": 1.0})
+SWEEP = ({"epochs": 24}, {"dropout": 0.4}, {"layers": 1}, {"shapes": 128}, {"shape_scale": 1.0})
 
 
 class Network(nn.Module):
@@ -126,9 +129,21 @@ class SetTransformer:
         self._network.eval()
 
 
-def main(catalog: Path, sweep: bool = False) -> None:
-    validation = CrossValidation(mango_corpus(catalog))
+def report_test(catalog: Path, corpus: Corpus) -> None:
+    mango, model = data_folder() / "mango", SetTransformer(corpus, corpus.outfits, Settings())
+    questions = mango / "questions"
+    found = evaluate(catalog, mango / "outfits.csv", model=model, questions=questions).to_dict()
+    area, blanks, misfits = found["compatibility"]["auc"], found["fitb"], found["misfit"]
+    print(f"| Set transformer, test | {area:.3f} | {blanks:.1%} | {misfits:.1%} |")
+
+
+def main(catalog: Path, sweep: bool = False, test: bool = False) -> None:
+    corpus = mango_corpus(catalog)
     print(HEADER)
+    if test:
+        report_test(catalog, corpus)
+        return
+    validation = CrossValidation(corpus)
     for change in ({}, *SWEEP) if sweep else ({},):
         settings = replace(Settings(), **change)
         validation.report(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from sartor.training.calibration import fit_temperature, fit_temperature_and_offset
+from sartor.training.calibration import fit_at_even_odds, fit_temperature
 
 
 @pytest.mark.parametrize("factor", [0.2, 1, 6.77, 50])
@@ -17,8 +17,9 @@ def test_an_offset_gives_even_odds_whatever_the_share_of_real_outfits():
     """Between unit normals at 1 and -1, the logit at even odds is twice the value."""
     labels = np.arange(60_000) < 10_000
     values = np.random.default_rng(0).normal(np.where(labels, 1, -1))
-    temperature, offset = fit_temperature_and_offset(3 * (2 * values - 1), labels)
-    assert (temperature, offset) == pytest.approx((3, 1), rel=0.04)
+    extras = np.arange(len(labels)) % 4
+    fitted = fit_at_even_odds(3 * (2 * values - 1 + extras / 2), labels, extras)
+    assert fitted == pytest.approx([3, 1, -0.5], rel=0.05)
 
 
 def test_a_few_separable_outfits_do_not_make_a_model_certain():

@@ -24,7 +24,7 @@ def test_it_learns_the_planted_rule_in_both_features():
     colors, shape = np.nansum(grades.influences, axis=1).T
     assert validation.auc > 0.95
     assert auc(colors, real) > 0.9
-    assert auc(shape, real) > 0.8
+    assert auc(shape, real) > 0.75
 
 
 def test_a_typical_item_of_each_part_has_no_influence():

@@ -121,10 +121,9 @@ class PairwiseGrader:
         return probes.reshape(len(encoded), len(PARTS), width)
 
     def make_up(self, counts: Ints) -> tuple[Floats, Floats]:
-        # The items of a real outfit resemble one another, so more pairs repeat the same evidence.
-        partners = np.maximum(counts.sum(axis=1) - 1, 1).astype(np.float32)
-        weights = 1 / (partners * self.config.temperature)
-        return np.full(len(counts), self.config.offset, np.float32), weights
+        weights, evidence = size_weights(counts.sum(axis=1))
+        bases = self.config.offset + self.config.settings["pair_offset"] * evidence
+        return bases, weights / self.config.temperature
 
     def logits(self, encoded: Encoded, outfits: Ints) -> Floats:
         logits, weights = self._make_up_of(encoded, outfits)
@@ -191,6 +190,17 @@ class PairwiseGrader:
         )
         drawn = np.random.default_rng(0).integers(count, size=(_RANDOM_OUTFITS, len(parts)))
         return np.sort(self.logits(typical, np.array(parts) * count + drawn))
+
+
+def size_weights(sizes: Ints) -> tuple[Floats, Floats]:
+    """For outfits of (B,) sizes: the weight of one pair, and that of all their pairs together.
+
+    Pairs repeat one another's evidence, so each counts for less as an item gains partners. Past
+    five partners, where training outfits run out, an item's pairs together gain no more weight.
+    """
+    partners = np.maximum(sizes - 1, 1).astype(np.float32)
+    weights = np.minimum(partners, 5) ** 0.7 / partners
+    return weights, weights * partners * (partners + 1) / 2
 
 
 @lru_cache(maxsize=64)

@@ -125,11 +125,12 @@ def learn(
         ridge += settings.steadiness * (drift @ basis).T @ (drift @ basis)
     covariances = (scatters + _FEW_PAIRS * pooled) / (totals + _FEW_PAIRS)[:, None, None] + ridge
 
-    # What a whole pool has in common, such as its backdrop, is as true of random outfits.
-    residuals = vectors - _pool_means(vectors, wearings.pools, weights)
     for rows, covariance in zip(members, covariances, strict=True):
-        residuals[rows] = residuals[rows] @ np.linalg.inv(covariance)
-    sums, pairs = _sums_over_pairs(residuals, wearings.together, members)
+        vectors[rows] = vectors[rows] @ np.linalg.inv(covariance)
+    sums, pairs = _sums_over_pairs(vectors, wearings.together, members)
+    # What whole pools have in common, such as a backdrop, is as true of random outfits.
+    stand_ins = _pool_means(vectors, wearings.pools, weights)
+    sums -= _sums_over_pairs(stand_ins, wearings.together, members)[0]
 
     shared = _strengths(sums, pairs, pooled + ridge) * sums.sum(axis=(0, 1)) / pairs.sum()
     matrices = (sums + settings.sharing * shared) / (pairs + settings.sharing)[..., None, None]

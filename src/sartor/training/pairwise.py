@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from sartor.errors import SartorError
@@ -12,11 +13,11 @@ from sartor.features import ABSENT, Floats, Ints
 from sartor.graders.color_basis import nearness, spread_anchors
 from sartor.graders.folder import ModelConfig, training_photos, writing_model
 from sartor.graders.grader import Grader
-from sartor.graders.pairwise import Affinity, PairwiseGrader, Weights
+from sartor.graders.pairwise import Affinity, PairwiseGrader, Weights, size_weights
 from sartor.outfit import PARTS, Feature
 from sartor.progress import Progress, silent
 from sartor.training.affinity import Settings, Wearings, fold, learn
-from sartor.training.calibration import fit_temperature_and_offset
+from sartor.training.calibration import fit_at_even_odds
 from sartor.training.card import model_card
 from sartor.training.corpus import Corpus, outfit_sizes
 from sartor.training.negatives import Pools
@@ -50,7 +51,7 @@ TUNING = Tuning(
     colors=Settings(
         ANCHORS, 40, ridge=0.2, sharing=5000, likeness=0.02, steadiness=0.5, weight=0.5
     ),
-    shape=Settings(192, 56, ridge=3, sharing=1000, likeness=0.05, steadiness=0.7, weight=1),
+    shape=Settings(192, 56, ridge=4, sharing=1000, likeness=0.03, steadiness=0.8, weight=1.4),
 )
 """Chosen by cross-validation; `benchmarks/pairwise_cv.py --sweep` halves and doubles each."""
 
@@ -93,7 +94,8 @@ class Learner:
         largest = int(outfit_sizes(outfits).max())
         if self._parent:
             largest = max(largest, self._parent.config.largest_outfit)
-        config = ModelConfig("pairwise", self._corpus.recipe, 1.0, largest, settings=asdict(tuning))
+        settings = asdict(tuning) | {"pair_offset": 0.0}
+        config = ModelConfig("pairwise", self._corpus.recipe, 1.0, largest, settings=settings)
         rng = np.random.default_rng(seed)
         all_weights = (Weights(self._anchors, *pair) for pair in zip(colors, shapes, strict=True))
         return [PairwiseGrader(config, w, self._typical(w, outfits, rng)) for w in all_weights]
@@ -110,6 +112,30 @@ class Learner:
         return typical
 
 
+def fit_calibrated(
+    corpus: Corpus,
+    tuning: Tuning = TUNING,
+    *,
+    parent: PairwiseGrader | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> tuple[PairwiseGrader, Validation]:
+    """Fit on all of a corpus, and calibrate on out-of-fold predictions."""
+    learner = Learner(corpus, tuning, parent)
+    shares = _INHERITED_SHARES if parent else (0.0,)
+    candidates, labels, sizes = _out_of_fold(learner, corpus, shares, seed, progress)
+    best = int(np.argmax([auc(logits, labels) for logits in candidates]))
+    evidence = size_weights(sizes)[1]
+    temperature, offset, pair_offset = fit_at_even_odds(candidates[best], labels, evidence)
+
+    (grader,) = learner.fit(corpus.outfits, [shares[best]], seed=seed)
+    settings = grader.config.settings | {"pair_offset": pair_offset, "inherited": shares[best]}
+    grader.config = replace(
+        grader.config, temperature=temperature, offset=offset, settings=settings
+    )
+    return grader, validate(candidates[best] / temperature + pair_offset * evidence, labels)
+
+
 def fit_pairwise(
     corpus: Corpus,
     out: Path,
@@ -119,26 +145,19 @@ def fit_pairwise(
     about: str = ABOUT,
     progress: Progress = silent,
 ) -> Validation:
-    """Fit on all of a corpus, calibrate on out-of-fold predictions, and write the model."""
+    """Fit a calibrated grader, and write it as a model folder."""
     if start_from is not None and not isinstance(start_from, PairwiseGrader):
         raise SartorError(
             f"A pairwise model cannot start from a '{start_from.config.method}' model."
         )
-    learner = Learner(corpus, parent=start_from)
-    shares = _INHERITED_SHARES if start_from else (0.0,)
-    logits, labels = _out_of_fold(learner, corpus, shares, seed, progress)
-    best = int(np.argmax([auc(row, labels) for row in logits]))
-    temperature, offset = fit_temperature_and_offset(logits[best], labels)
-    validation = validate(logits[best], labels)
-
-    (grader,) = learner.fit(corpus.outfits, [shares[best]], seed=seed)
-    config = replace(grader.config, temperature=temperature, offset=offset)
+    grader, validation = fit_calibrated(corpus, parent=start_from, seed=seed, progress=progress)
     photos = corpus.photos(corpus.outfits)
     if start_from and start_from.config.folder:
         photos |= training_photos(start_from.config.folder)
-        about += f"\n\nIt started from another model, which has {shares[best]:.0%} of the say."
-    card = model_card(config, corpus, corpus.outfits, validation, seed=seed, about=about)
-    with writing_model(out, config, card=card, photos=photos) as folder:
+        share = grader.config.settings["inherited"]
+        about += f"\n\nIt started from another model, which has {share:.0%} of the say."
+    card = model_card(grader.config, corpus, corpus.outfits, validation, seed=seed, about=about)
+    with writing_model(out, grader.config, card=card, photos=photos) as folder:
         grader.save(folder)
     return validation
 
@@ -151,20 +170,21 @@ def _lightness(palettes: Floats) -> Floats:
 
 def _out_of_fold(
     learner: Learner, corpus: Corpus, shares: Sequence[float], seed: int, progress: Progress
-) -> tuple[Floats, np.ndarray]:
-    """(shares, B) logits of real and random outfits of unseen items, and which are real."""
+) -> tuple[Floats, NDArray[np.bool_], Ints]:
+    """(shares, B) logits of real and random outfits of unseen items, their labels and sizes."""
     items, rng = corpus.rack.items, np.random.default_rng(seed)
-    logits, labels = [], []
+    logits, labels, sizes = [], [], []
     for done, (fitted, held_out) in enumerate(folds(items, corpus.outfits, FOLDS, seed=seed), 1):
         if len(fitted) and len(held_out):
             samples, real = Pools(items, held_out).samples(held_out, rng, negatives=_NEGATIVES)
             graders = learner.fit(fitted, shares)
             logits.append([g.logits(g.encode(corpus.rack.features), samples) for g in graders])
             labels.append(real)
+            sizes.append(outfit_sizes(samples))
         progress("Cross-validating", done, FOLDS)
     if not labels:
         raise SartorError(
             f"The {len(corpus.outfits)} outfits are too few to hold some out, so no score can be "
             "calibrated. Give more outfits, of more items."
         )
-    return np.concatenate(logits, axis=1), np.concatenate(labels)
+    return np.concatenate(logits, axis=1), np.concatenate(labels), np.concatenate(sizes)
