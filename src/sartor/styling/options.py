@@ -6,7 +6,7 @@ COUNT = 5
 MAX_COUNT = 1000
 VARIETY = 0.5
 """The share of an outfit's worth that a copy of it would pay to come later in the same list."""
-COST = 0.3
+COST = 0.6
 """What an outfit pays, in logits, for each optional item. It keeps suggestions to real sizes."""
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from sartor.errors import SartorError
+from sartor.errors import SartorError, SetupError
 from sartor.vision.recipes import RESNET_18, RESNET_50, SIGLIP
 from sartor.vision.runtime import open_session, provider_for
 
@@ -77,12 +77,12 @@ def find_checkpoint(name: str) -> Path:
     own = os.environ.get("SARTOR_BACKBONES")
     checkpoint = Path(own, name, CHECKPOINT).expanduser() if own else _download(name)
     if not checkpoint.is_file():
-        raise SartorError(
+        raise SetupError(
             f"SARTOR_BACKBONES is set, but there is no {checkpoint}. "
             f"Put {name}'s {CHECKPOINT} there, or unset it to use the hub."
         )
     if _sha256(checkpoint) != _SHA256[name]:
-        raise SartorError(f"{checkpoint} is not the published {name}. Delete it and fetch it anew.")
+        raise SetupError(f"{checkpoint} is not the published {name}. Delete it and fetch it anew.")
     return checkpoint
 
 
@@ -96,7 +96,7 @@ def _download(name: str) -> Path:
         hub.get_hf_file_metadata(hub.hf_hub_url(name, CHECKPOINT))
         return Path(hub.hf_hub_download(name, CHECKPOINT))
     except Exception as error:  # The client lets its HTTP library's own errors through.
-        raise SartorError(
+        raise SetupError(
             f"Cannot download {name} from {hub.constants.ENDPOINT}; Sartor needs it once. "
             f"Check the connection and the free disk space, or copy its {CHECKPOINT} "
             f"into FOLDER/{name}/ and set SARTOR_BACKBONES=FOLDER."
