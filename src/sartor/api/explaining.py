@@ -3,8 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain
 from pathlib import Path
 
 from sartor.api.pages import check_page_path, write_page
@@ -14,13 +13,11 @@ from sartor.errors import SartorError
 from sartor.features import pad_outfits
 from sartor.graders.explaining import explain_outfits
 from sartor.graders.loading import ModelSource, load_model
-from sartor.graders.reasons import describe
 from sartor.outfit import Explanation, check_outfit_size
 from sartor.progress import Progress, silent
-from sartor.styling.rules import Rules, role_of
+from sartor.styling.rules import with_caution
 
 _BLOCK = 512
-_RULES = Rules(dress_over_trousers=True)
 
 
 def explain(
@@ -45,7 +42,7 @@ def explain(
     _check_distinct([(item.id, item.photo) for item in rack.items])
     outfit = pad_outfits([range(len(rack))])
     encoded = grader.encode(rack.features)
-    explanation = _with_caution(explain_outfits(grader, rack.items, encoded, outfit)[0])
+    explanation = with_caution(explain_outfits(grader, rack.items, encoded, outfit)[0])
     if html is not None:
         from sartor.report.page import explanation_page
 
@@ -84,17 +81,7 @@ def grade(
         return explain_outfits(grader, rack.items, encoded, pad_outfits(block))
 
     blocks = map(explain_block, range(0, len(named), _BLOCK))
-    return map(_with_caution, chain.from_iterable(blocks))
-
-
-def _with_caution(explanation: Explanation) -> Explanation:
-    """Scores compare like make-ups only, so a second pair of shoes would go unremarked."""
-    roles = [(item, role_of(item)) for item in explanation.items]
-    for (one, role), (other, other_role) in combinations(roles, 2):
-        if _RULES.clashes[role, other_role]:
-            note = f"The {describe(one)} and the {describe(other)} are not usually worn together."
-            return replace(explanation, warnings=(note, *explanation.warnings))
-    return explanation
+    return map(with_caution, chain.from_iterable(blocks))
 
 
 def _check_distinct(items: Sequence[tuple[str, str]]) -> None:

@@ -7,6 +7,7 @@ items encoded from one call to the next.
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sartor.api.resolving import CatalogSource, ItemSource, listed, read_mentions, resolve
 from sartor.catalog.store import Catalog
@@ -17,7 +18,7 @@ from sartor.progress import Progress, silent
 from sartor.styling.completing import complete_outfit
 from sartor.styling.fixing import Fix, fix_outfit
 from sartor.styling.options import COST, COUNT, MAX_COUNT, VARIETY, Action
-from sartor.styling.rules import Rules
+from sartor.styling.rules import Rules, with_caution
 from sartor.styling.suggesting import suggest_outfits
 from sartor.styling.wardrobe import Wardrobe, Where
 
@@ -54,7 +55,7 @@ def fix(
     wardrobe = None
     if store is not None and Action.SWAP in (wanted or Action):
         wardrobe = Wardrobe(store, grader, where=where, progress=progress)
-    return fix_outfit(
+    fixes = fix_outfit(
         grader,
         Rules.of(grader, dress_over_trousers=dress_over_trousers),
         given,
@@ -63,6 +64,7 @@ def fix(
         actions=wanted or set(Action),
         count=n,
     )
+    return [replace(f, before=with_caution(f.before), after=with_caution(f.after)) for f in fixes]
 
 
 def complete(
@@ -170,6 +172,7 @@ def _pinned(
             id = pin if pin in ids else read_mentions([pin], catalog)[0].id
             matches = {position for position in range(len(ids)) if ids[position] == id}
         if not matches:
-            raise SartorError(f"Cannot pin {pin!r}: the outfit's items are {', '.join(ids)}.")
+            name = pin.id if isinstance(pin, Item) else str(pin)
+            raise SartorError(f"Cannot pin {name!r}: the outfit's items are {', '.join(ids)}.")
         pinned |= matches
     return pinned

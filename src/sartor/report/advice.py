@@ -17,7 +17,8 @@ def fixes_view(fixes: Sequence[Fix]) -> RenderableType:
     """Each change, with the score before and after."""
     if not fixes:
         return Text("No single change adds a point to the score.")
-    return _entries(map(_fix_entry, fixes))
+    notes = (Text(f"\nNote: {printable(note)}", "yellow") for note in fixes[0].before.warnings)
+    return Group(_entries(map(_fix_entry, fixes)), *notes)
 
 
 def additions_view(explanations: Sequence[Explanation], given: int) -> RenderableType:

@@ -1,8 +1,8 @@
 """What can be worn together. Scores compare like make-ups only, so rules decide the make-up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sartor.features import Ints
 from sartor.garments import GARMENTS, Garment, find_garment
 from sartor.graders.grader import Grader
+from sartor.graders.reasons import describe
 from sartor.graders.slots import ROOM, is_slotted
-from sartor.outfit import PARTS, Item, Part
+from sartor.outfit import PARTS, Explanation, Item, Part
 
 Mask = NDArray[np.bool_]
 
@@ -104,3 +105,16 @@ class Rules:
         if (first, second) == (_DRESS, _TROUSERS):
             return not self.dress_over_trousers
         return first[0] is Part.FULL and second[0] in (Part.UPPER, Part.LOWER) and second != _LAYER
+
+
+_LENIENT = Rules(dress_over_trousers=True)
+
+
+def with_caution(explanation: Explanation) -> Explanation:
+    """Scores compare like make-ups only, so a second pair of shoes would go unremarked."""
+    roles = [(item, role_of(item)) for item in explanation.items]
+    for (one, role), (other, other_role) in combinations(roles, 2):
+        if _LENIENT.clashes[role, other_role]:
+            note = f"The {describe(one)} and the {describe(other)} are not usually worn together."
+            return replace(explanation, warnings=(note, *explanation.warnings))
+    return explanation

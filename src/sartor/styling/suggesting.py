@@ -148,5 +148,5 @@ def _no_outfit(parts: Sequence[Part]) -> SartorError:
     return SartorError(
         "These items make no wearable outfit. One needs an upper and a lower, or a full and one "
         "more item, and footwear if there is any, all for one gender. Parts on offer: "
-        f"{', '.join(parts) or 'none'}. Add items, or leave fewer out."
+        f"{', '.join(parts) or 'none'}. Add items, or loosen --where and --exclude."
     )

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from sartor.catalog.sources.labels import read_gender
 from sartor.catalog.sources.table import column_name
 from sartor.catalog.store import BLOCK, Catalog
 from sartor.errors import SartorError
@@ -77,7 +78,11 @@ def _read_where(where: Where, rails: Collection[Rail]) -> list[tuple[str, Ints]]
                 f"The catalogue has no column {heading!r}. Filter on one of: {', '.join(known)}."
             )
         texts = set(map(folded, [values] if isinstance(values, str) else values))
-        if name == "sizes":
+        if name == "gender":
+            texts = {read_gender(text) or text for text in texts}
+        elif name == "color":
+            texts |= {text.replace("gray", "grey") for text in texts}
+        elif name == "sizes":
             lists = (sizes for rail in rails for sizes in rail.size_lists)
             texts |= {sizes for sizes in lists if not texts.isdisjoint(sizes.split(", "))}
         wanted.append((name, fingerprints(texts)))
