@@ -72,8 +72,7 @@ def resnet(g: Graph, layout: Layout) -> onnx.ModelProto:
     pixels = g.Sub(g.Cast("view", to=TensorProto.FLOAT), 255 * IMAGENET_MEAN)
     pixels = g.Transpose(g.Unsqueeze(g.Div(pixels, 255 * IMAGENET_STD), [0]), perm=[0, 3, 1, 2])
     # The stem stays in float32: its filters must cancel exactly on a flat backdrop.
-    x = _convolve(g, Activation(pixels, None), layout.stem, stride=2, relu=True)
-    x = _snap(g, g.MaxPool(x.tensor, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4), x.grid)
+    x = _convolve(g, Activation(pixels, None), layout.stem, stride=2, relu=True, pool=True)
     for stage, depth in enumerate(layout.depths):
         for block in range(depth):
             x = _block(g, x, layout, stage, block)
@@ -109,6 +108,7 @@ def _convolve(
     *,
     stride: int = 1,
     relu: bool = False,
+    pool: bool = False,
     spreads: np.ndarray | None = None,
 ) -> Activation:
     """A convolution, with its batch norm and the spreads on both its sides folded in."""
@@ -123,7 +123,11 @@ def _convolve(
         kernel, bias = _quantized(g, kernel, bias, x.grid, g.ranges[f"{name}.in"])
     pads = [g.value(f"{name}.weight").shape[-1] // 2] * 4
     y = g.Conv(g.watch(f"{name}.in", x.tensor), kernel, bias, strides=[stride] * 2, pads=pads)
-    return _snap(g, g.watch(name, g.Relu(y) if relu else y), grid)
+    y = g.watch(name, g.Relu(y) if relu else y)
+    if pool:
+        # Abs changes no value. It keeps ONNX Runtime from pooling in int8, ten times slower.
+        y = g.Abs(g.MaxPool(y, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4))
+    return _snap(g, y, grid)
 
 
 def _quantized(g: Graph, kernel: str, bias: str, grid: Grid, inputs: Range) -> tuple[str, str]:

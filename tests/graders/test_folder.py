@@ -1,9 +1,12 @@
 import json
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from sartor import SartorError, load_model
+from sartor.features import Features
 from sartor.graders.folder import writing_model
 from sartor.graders.loading import SHIPPED
 
@@ -64,3 +67,13 @@ def test_a_model_is_never_written_over_other_files(tmp_path):
     with pytest.raises(SartorError, match="something other than a model"), writing:
         pass
     assert (tmp_path / "README.md").read_text() == "mine"
+
+
+def test_a_pairwise_model_of_format_1_keeps_giving_the_same_grades():
+    """The fixture is frozen. If this fails, stored models have changed their meaning."""
+    grader = load_model(Path(__file__).with_name("format-1"))
+    palettes = np.linspace(0.05, 0.95, 36, dtype=np.float32).reshape(3, 3, 4)
+    features = Features(np.array([1, 2, 4]), palettes, np.eye(3, 6, dtype=np.float32))
+    grades = grader.grade(grader.encode(features), np.array([[0, 1, 2]]))
+    assert grades.logits[0] == pytest.approx(-2.7526, abs=1e-3)
+    assert grades.influences[0, 0] == pytest.approx([0.2734, 0.0161], abs=1e-3)

@@ -27,7 +27,8 @@ class Tonal:
         colors = 4 * tones[:, :, None] * tones[:, None] * (1 - np.eye(outfits.shape[1]))
         pairs = np.stack([colors, 0 * colors], axis=-1)
         bases = np.full(len(outfits), self.each_item * (outfits.shape[1] - 4))
-        return Grades(bases + colors.sum((1, 2)) / 2, pairs.sum(2) / 2, bases, pairs)
+        terms = pairs[:, *np.triu_indices(outfits.shape[1], 1)].reshape(-1, 2)
+        return Grades(bases + colors.sum((1, 2)) / 2, pairs.sum(2) / 2, bases, terms)
 
     def logits(self, encoded, outfits):
         return self.grade(encoded, outfits).logits

@@ -104,3 +104,8 @@ def test_a_catalogue_is_not_kept_alive_by_its_encoded_items(shop, item):
     del catalog
     gc.collect()
     assert alive() is None
+
+
+def test_where_reads_a_gender_as_indexing_does(feed):
+    outfits = sartor.suggest(feed, where={"gender": "Women"})
+    assert {item.attributes["gender"] for outfit in outfits for item in outfit.items} == {"female"}

@@ -172,7 +172,7 @@ def _pinned(
             id = pin if pin in ids else read_mentions([pin], catalog)[0].id
             matches = {position for position in range(len(ids)) if ids[position] == id}
         if not matches:
-            name = pin.id if isinstance(pin, Item) else str(pin)
+            name = pin.id if isinstance(pin, Item) else pin
             raise SartorError(f"Cannot pin {name!r}: the outfit's items are {', '.join(ids)}.")
         pinned |= matches
     return pinned

@@ -27,6 +27,7 @@ def explain_outfits(
     grades = grader.grade(encoded, outfits)
     additive = grader if is_additive(grader) else None
     counted = seen(grader, encoded, outfits).tolist()
+    terms = None if grades.pairs is None else iter(grades.pairs.tolist())
     explanations = []
     for index, outfit in enumerate(outfits):
         rows = outfit[outfit != ABSENT]
@@ -37,9 +38,8 @@ def explain_outfits(
             for colors, shape in grades.influences[index, : len(rows)].tolist()
         )
         pairs = None
-        if grades.pairs is not None:
-            terms = grades.pairs[index].tolist()
-            pairs = tuple(Pair((i, j), *terms[i][j]) for i, j in combinations(range(len(rows)), 2))
+        if terms is not None:
+            pairs = tuple(Pair(both, *next(terms)) for both in combinations(range(len(rows)), 2))
         weakest = _extreme(worn, influences, sign=-1)
         strongest = _extreme(worn, influences, sign=1)
         explanations.append(

@@ -47,7 +47,7 @@ class Grades:
     bases: Floats | None = None
     """(B,)"""
     pairs: Floats | None = None
-    """(B, L, L, 2), symmetric, with a zero diagonal."""
+    """(P, 2): each outfit's pairs in turn, in the order of `itertools.combinations`."""
 
 
 class Grader(Protocol):

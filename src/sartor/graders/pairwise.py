@@ -5,7 +5,6 @@ zero when either item-feature is replaced by a typical one. A term therefore bel
 players alone, and an item-feature's Shapley value is exactly half the sum of its terms.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from pathlib import Path
@@ -22,7 +21,7 @@ from sartor.outfit import FEATURES, PARTS
 
 WEIGHTS = "weights.safetensors"
 
-_ITEMS_A_BLOCK = 1 << 15
+_ITEMS_A_BLOCK = 1 << 16
 _PAIRS_A_BLOCK = 1 << 10
 """Few enough that their vectors stay in the processor's cache."""
 _RANDOM_OUTFITS = 1000
@@ -126,49 +125,41 @@ class PairwiseGrader:
         return bases, weights / self.config.temperature
 
     def logits(self, encoded: Encoded, outfits: Ints) -> Floats:
-        logits, weights = self._make_up_of(encoded, outfits)
-        totals = np.zeros(len(outfits))
-        for outfit, _, _, terms in self._terms(encoded, outfits):
-            np.add.at(totals, outfit, (terms[:, 0] + terms[:, 1]).astype(np.float64))
-        logits += weights * totals
-        return logits
+        return self.grade(encoded, outfits).logits
 
     def grade(self, encoded: Encoded, outfits: Ints) -> Grades:
-        bases, weights = self._make_up_of(encoded, outfits)
-        count, length = outfits.shape
-        pairs = np.zeros((count, length, length, 2), np.float32)
-        for outfit, left, right, terms in self._terms(encoded, outfits):
-            terms *= weights[outfit, None]
-            pairs[outfit, left, right] = pairs[outfit, right, left] = terms
-        halves = np.full(length, 0.5, np.float32)
-        influences = (halves @ pairs.reshape(count, length, 2 * length)).reshape(count, length, 2)
-        logits = bases + influences.sum(axis=(1, 2))
-        influences[outfits == ABSENT] = np.nan
-        return Grades(logits, influences, bases, pairs)
+        step = _ITEMS_A_BLOCK // max(outfits.shape[1], 1)
+        blocks = [
+            self._grade_block(encoded, outfits[start : start + step])
+            for start in range(0, max(len(outfits), 1), step)
+        ]
+        return Grades(*map(np.concatenate, zip(*blocks, strict=True)))
 
     def percentile(self, parts: Ints, logit: float) -> float:
         logits = self._random_logits(tuple(sorted(parts.tolist())))
         return 100 * int(logits.searchsorted(np.float32(logit))) / len(logits)
 
-    def _make_up_of(self, encoded: Encoded, outfits: Ints) -> tuple[Floats, Floats]:
-        outfit, position = np.nonzero(outfits != ABSENT)
-        cells = outfit * len(PARTS) + encoded.parts[outfits[outfit, position]]
-        counts = np.bincount(cells, minlength=len(outfits) * len(PARTS))
-        return self.make_up(counts.reshape(-1, len(PARTS)))
+    def _grade_block(self, encoded: Encoded, outfits: Ints) -> tuple[Floats, ...]:
+        """The fields of `Grades`."""
+        (count, length), worn = outfits.shape, outfits != ABSENT
+        places = np.flatnonzero(worn)
+        rows = outfits.ravel()[places]
+        cells = places // length * len(PARTS) + encoded.parts[rows]
+        counts = np.bincount(cells, minlength=count * len(PARTS)).reshape(count, len(PARTS))
+        bases, weights = self.make_up(counts)
 
-    def _terms(self, encoded: Encoded, outfits: Ints) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
-        """In blocks, every pair's outfit, two positions, and (P, 2) unweighted terms."""
-        length = outfits.shape[1]
-        lefts, rights = _positions(length)
-        step = _ITEMS_A_BLOCK // max(length, 1)
-        for start in range(0, len(outfits), step):
-            block = outfits[start : start + step]
-            worn = block != ABSENT
-            outfit, pair = np.nonzero(worn[:, lefts] & worn[:, rights])
-            left, right = lefts[pair], rights[pair]
-            rows, places = np.unique(block, return_inverse=True)
-            terms = self._products(encoded.take(rows), places[outfit, left], places[outfit, right])
-            yield start + outfit, left, right, terms
+        first, second = _pairs_within(counts.sum(axis=1))
+        used, rows = np.unique(rows, return_inverse=True)
+        terms = self._products(encoded.take(used), rows[first], rows[second])
+        terms *= weights[places[first] // length, None]
+
+        influences = np.full((count * length, 2), np.nan, np.float32)
+        logits = bases.copy()
+        for feature, column in enumerate(terms.T.astype(np.float64)):
+            sums = (np.bincount(side, column, len(places)) for side in (first, second))
+            influences[places, feature] = halves = sum(sums) / 2
+            logits += np.bincount(places // length, halves, count)
+        return logits, influences.reshape(count, length, 2), bases, terms
 
     def _products(self, encoded: Encoded, first: Ints, second: Ints) -> Floats:
         """The (P, 2) terms of the items in two (P,) arrays of rows."""
@@ -199,12 +190,13 @@ def size_weights(sizes: Ints) -> tuple[Floats, Floats]:
     five partners, where training outfits run out, an item's pairs together gain no more weight.
     """
     partners = np.maximum(sizes - 1, 1).astype(np.float32)
-    weights = np.minimum(partners, 5) ** 0.7 / partners
-    return weights, weights * partners * (partners + 1) / 2
+    weights = np.asarray(np.minimum(partners, 5) ** 0.7 / partners, np.float32)
+    return weights, np.asarray(weights * partners * (partners + 1) / 2, np.float32)
 
 
-@lru_cache(maxsize=64)
-def _positions(length: int) -> tuple[Ints, Ints]:
-    """The two positions of every pair in an outfit of this length."""
-    lefts, rights = np.triu_indices(length, 1)
-    return lefts, rights
+def _pairs_within(sizes: Ints) -> tuple[Ints, Ints]:
+    """Of items laid end to end in outfits of these sizes, the two in every pair of one outfit."""
+    items = np.arange(sizes.sum())
+    later = sizes.cumsum().repeat(sizes) - items - 1
+    first = items.repeat(later)
+    return first, first + 1 + np.arange(len(first)) - (later.cumsum() - later).repeat(later)

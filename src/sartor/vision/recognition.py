@@ -97,7 +97,9 @@ class Recognizer:
     @cache
     def shipped(cls) -> Self:
         with safe_open(RECOGNIZER, "numpy") as file:
-            names = {key: tuple(json.loads(text)) for key, text in file.metadata().items()}
+            names: dict[str, Any] = {
+                key: tuple(json.loads(t)) for key, t in file.metadata().items()
+            }
             return cls(**names, **{key: file.get_tensor(key) for key in file.keys()})  # noqa: SIM118
 
     def chances(self, shapes: Floats) -> NDArray[np.floating]:
