@@ -45,6 +45,11 @@ def summary(items, terms, *, with_pairs=True):
             "The white and navy of the shirt go well with the burgundy skirt.",
         ),
         (
+            [((0, 1), -0.3, -0.3), ((0, 2), -0.4, 0.48), ((1, 2), 0, 0)],
+            "The orange of the sandals works against the burgundy skirt, "
+            "though their shapes match.",
+        ),
+        (
             [((0, 1), -0.02, 0), ((0, 2), -0.01, 0), ((1, 2), 0.01, 0)],
             "No one item or feature stands out as the problem.",
         ),

@@ -22,6 +22,12 @@ _NOUNS = {
     Part.ACCESSORY: "accessory",
 }
 _FEATURE_WORDS = {Feature.COLORS: "colours", Feature.SHAPE: "shape and texture"}
+_CAVEATS = {
+    (Feature.COLORS, -1): ", though their shapes match",
+    (Feature.COLORS, 1): ", though their shapes clash",
+    (Feature.SHAPE, -1): ", though their colours match",
+    (Feature.SHAPE, 1): ", though their colours clash",
+}
 
 
 def describe(item: Item) -> str:
@@ -95,9 +101,11 @@ class _Wording:
             return f"{subject} {verb} the score most."
         closest = max(own, key=lambda pair: sign * getattr(pair, reason.feature))
         partner = self.name(sum(closest.items) - reason.item)
+        # The pair may be drawn as a match and named here as a clash, or the other way round.
+        caveat = _CAVEATS[reason.feature, sign] if sign * closest.total < -NOTABLE else ""
         if sign > 0:
-            return f"{subject} {'go' if plural else 'goes'} well with {partner}."
-        return f"{subject} {'work' if plural else 'works'} against {partner}."
+            return f"{subject} {'go' if plural else 'goes'} well with {partner}{caveat}."
+        return f"{subject} {'work' if plural else 'works'} against {partner}{caveat}."
 
     def subject(self, reason: Reason) -> tuple[str, bool]:
         """One feature of one item, and whether it takes a plural verb."""
