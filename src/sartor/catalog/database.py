@@ -141,9 +141,13 @@ class Database:
         return connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None
 
     def _lay_out(self) -> None:
+        from filelock import FileLock
+
         # Large pages hold several shape vectors each, where small ones would be a quarter empty.
         self._writer.execute("PRAGMA page_size = 16384")
-        self._writer.execute("PRAGMA journal_mode = WAL")
+        # Of two connections that change the journal mode at once, one fails instead of waiting.
+        with FileLock(self.folder / ".creating.lock"):
+            self._writer.execute("PRAGMA journal_mode = WAL")
         with self.transaction() as connection:
             if self._is_blank(connection):
                 for statement in _SCHEMA:
