@@ -65,6 +65,7 @@ def test_an_empty_closet_offers_the_demo_which_can_be_removed(page, own_closet):
     page.get_by_role("button", name="Try the demo closet").click()
     expect(page.locator(".influences li")).to_have_count(len(DEMO_OUTFIT))
     page.get_by_role("link", name="Closet").click()
+    page.wait_for_load_state()
     page.get_by_role("button", name="Remove the demo items").click()
     expect(page.get_by_role("button", name="Try the demo closet")).to_be_visible()
 
@@ -86,6 +87,7 @@ def test_the_journey_from_upload_to_an_applied_fix(page, copy_closet, tmp_path):
         expect(page.locator("#uploads li")).to_contain_text("notes.jpg")
 
         page.get_by_role("link", name="Board").click()
+        page.wait_for_load_state()
         for name in [*names, worst.id]:
             page.locator(f"#item-{name}").click()
         expect(page.locator(".influences .bar")).to_have_count(8)
@@ -104,6 +106,7 @@ def test_the_journey_from_upload_to_an_applied_fix(page, copy_closet, tmp_path):
         page.go_back()
         expect(page.locator(".score strong")).to_have_text(str(before[1]))
         page.get_by_role("link", name="Outfits").click()
+        page.wait_for_load_state()
         expect(page.locator("#saved strong")).to_have_text(promised)
 
 
